@@ -1,0 +1,3 @@
+"""Everything that Tertile computes. No module here imports Qt."""
+
+VERSION = "0.1.0"

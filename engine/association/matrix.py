@@ -1,0 +1,114 @@
+"""The matrix of all pairs, with the statistic that fits each pair's kinds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints
+from engine.association.categories import correlation_ratios, cramers_v
+from engine.association.measures import MEASURES, Measure
+from engine.association.pearson import shared_rows
+from engine.errors import TertileError
+from engine.parallel import slices
+from engine.progress import Progress, between, silent
+from engine.table.column import Kind
+from engine.table.limits import check_memory
+from engine.table.variables import Variables
+
+MAX_COLUMNS = 25_000
+
+
+@dataclass(frozen=True, eq=False)
+class AssociationMatrix:
+    """`values` is NaN where a pair is undefined; `n` counts the rows that a pair shares."""
+
+    columns: list[str]
+    kinds: tuple[Kind, ...]
+    measure: Measure
+    values: Floats
+    n: Ints
+    rows: int
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each column's position."""
+        return {name: position for position, name in enumerate(self.columns)}
+
+    def between(self, first: str, second: str) -> float:
+        """Return one pair's association."""
+        return float(self.values[self.index[first], self.index[second]])
+
+    def describe(self, first: str, second: str) -> str:
+        """Spell out one pair: its statistic, value and rows."""
+        a, b = self.index[first], self.index[second]
+        if np.isnan(self.values[a, b]):
+            return f"Undefined: one side is constant, or too few shared rows (n = {self.n[a, b]:,})"
+        label = self.measure.label_for(self.kinds[a], self.kinds[b])
+        sign = "" if Kind.CATEGORY in (self.kinds[a], self.kinds[b]) else "+"
+        return f"{label} {self.values[a, b]:{sign}.3f}, n = {self.n[a, b]:,}"
+
+
+def association_matrix(
+    data: pd.DataFrame | Variables, method: str = "pearson", progress: Progress = silent
+) -> AssociationMatrix:
+    """Compute every pair on the rows where both sides are present and finite.
+
+    >>> frame = pd.DataFrame({"a": [1, 1, 2, 3], "b": [1, 2, 2, 3]})
+    >>> association_matrix(frame, "kendall").between("a", "b")
+    0.8
+    """
+    if method not in MEASURES:
+        raise TertileError(f"There is no measure {method!r}. Choose from {', '.join(MEASURES)}.")
+    variables = data if isinstance(data, Variables) else Variables.from_frame(data)
+    width, rows = variables.values.shape
+    if width > MAX_COLUMNS:
+        raise TertileError(
+            f"{width:,} columns are too many to compare; the limit is {MAX_COLUMNS:,}. "
+            "Ignore some columns first."
+        )
+    check_memory(12 * width**2, f"Comparing {width:,} columns")
+    present = np.isfinite(variables.values)
+    if not present.all() and np.isinf(variables.values).any():
+        finite = np.where(present, variables.values, np.nan)
+        variables = Variables(variables.names, variables.kinds, finite)
+    counts = shared_rows(present, between(progress, 0, 0.1))
+    if rows < 3 or not width:
+        values = np.full((width, width), np.nan)
+    else:
+        values = _by_kind(variables, MEASURES[method], between(progress, 0.1, 0.95))
+    for strip in slices(width, 2**22 // max(width, 1)):
+        np.clip(values[strip], -1, 1, out=values[strip])
+        if counts[strip].min() < 3:
+            values[strip][counts[strip] < 3] = np.nan
+        progress(0.95 + 0.05 * strip.stop / width)
+    np.fill_diagonal(values, np.where(np.isnan(values.diagonal()), np.nan, 1.0))
+    names = list(variables.names)
+    return AssociationMatrix(names, variables.kinds, MEASURES[method], values, counts, rows)
+
+
+def _by_kind(variables: Variables, measure: Measure, progress: Progress) -> Floats:
+    data = variables.values
+    numbers = variables.positions(Kind.NUMBER)
+    if len(numbers) == len(data):
+        return measure.compute(data, progress)
+    ordered, categories = variables.positions(Kind.ORDERED), variables.positions(Kind.CATEGORY)
+    values = np.full((len(data), len(data)), np.nan)
+    if len(ordered):
+        ranked = np.concatenate([numbers, ordered])
+        by_rank = MEASURES[measure.for_ordered].compute
+        values[np.ix_(ranked, ranked)] = by_rank(data[ranked], between(progress, 0, 0.2))
+    number_data = data[numbers]
+    if len(numbers):
+        values[np.ix_(numbers, numbers)] = measure.compute(number_data, between(progress, 0.2, 0.6))
+    labelled = np.concatenate([categories, ordered])
+    label_data = data[labelled]
+    for done, position in enumerate(categories):
+        others = labelled[done:]
+        values[position, numbers] = correlation_ratios(data[position], number_data)
+        values[position, others] = cramers_v(data[position], label_data[done:])
+        values[numbers, position] = values[position, numbers]
+        values[others, position] = values[position, others]
+        progress(0.6 + 0.4 * (done + 1) / len(categories))
+    return values

@@ -1,0 +1,22 @@
+"""The command line. This module imports nothing, because the window's start passes through it."""
+
+COMMANDS = {
+    "inspect": "list the columns with their kinds, roles and flags",
+    "matrix": "compute the association of every pair of columns",
+    "graph": "build the tertile graph",
+    "select": "choose columns with a selector",
+    "evaluate": "compare subsets on the same folds",
+    "export": "write a subset's values or names to a file",
+}
+
+
+def wants_command_line(arguments: list[str]) -> bool:
+    """The window takes no arguments, or a file and perhaps its `--target`."""
+    if not arguments:
+        return False
+    first, *rest = arguments
+    return (
+        first in COMMANDS
+        or first.startswith("-")
+        or bool(rest and not rest[0].startswith("--target"))
+    )

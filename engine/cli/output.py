@@ -1,0 +1,71 @@
+"""Print a subcommand's result for people or as JSON."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import orjson
+
+from engine.notices import Notice
+from engine.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class Report:
+    """`data` is the JSON object; `lines` makes the readable form, only if it is wanted."""
+
+    data: dict[str, object]
+    lines: Callable[[], Sequence[str]]
+    notices: Sequence[Notice] = ()
+
+
+def show(report: Report, opening: Sequence[Notice], *, as_json: bool) -> None:
+    """Send the result to stdout and the notices to stderr."""
+    notices = [*opening, *report.notices]
+    for notice in notices:
+        print(printable(f"notice: {notice.text}"), file=sys.stderr)
+    if as_json:
+        options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
+        sys.stdout.buffer.write(
+            orjson.dumps({**report.data, "notices": notices}, np.ascontiguousarray, options)
+        )
+    else:
+        print("\n".join(map(printable, report.lines())))
+    sys.stdout.flush()
+
+
+def printable(line: str) -> str:
+    """Keep control characters in users' text from steering the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], line)
+
+
+def figure(value: float, form: str = ".4f") -> str:
+    """Spell a number, or a dash where it is undefined."""
+    return "-" if np.isnan(value) else format(value, form)
+
+
+def aligned(rows: Sequence[Sequence[str]], *, words: Sequence[int] = (0,)) -> list[str]:
+    """Lay rows out in columns: those at `words` to the left, the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    pads = [str.ljust if at in words else str.rjust for at in range(len(widths))]
+    return [
+        "  ".join(
+            pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    ]
+
+
+@contextmanager
+def progress_line(label: str) -> Iterator[Progress]:
+    """Show progress on a terminal, and wipe it at the end."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    try:
+        yield lambda share: print(f"\r{label} {share:4.0%}", end="", file=sys.stderr, flush=True)
+    finally:
+        print("\r" + " " * (len(label) + 5) + "\r", end="", file=sys.stderr)

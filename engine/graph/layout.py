@@ -1,0 +1,99 @@
+"""Where each node sits in its plane. Nothing here is random, and nothing depends on an earlier layout."""
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.graph.tertiles import Links, TertileGraph
+
+# Up to here nodes stand in a ring, where no edge can run through a node.
+_MAX_RING = 16
+_MAX_RELAXED = 400
+_LANDMARKS = 64
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+
+
+def anchors(links: Links) -> Floats:
+    """Give each linked column a home, near its associates, that holds at every strictness."""
+    homes = np.zeros((len(links.matrix.columns), 2))
+    linked = np.zeros(len(homes), bool)
+    linked[links.edges.a] = linked[links.edges.b] = True
+    nodes = np.flatnonzero(linked)
+    if not len(nodes):
+        return homes
+    landmarks = nodes[:: -(-len(nodes) // _LANDMARKS)]
+    profiles = np.nan_to_num(np.abs(links.matrix.values[np.ix_(landmarks, nodes)])).T ** 2
+    profiles -= profiles.mean(axis=0)
+    axes = np.linalg.eigh(profiles.T @ profiles)[1][:, :-3:-1]
+    places = profiles @ (axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))
+    # The nudge parts columns that are copies of each other.
+    places = (places / max(np.abs(places).max(), 1e-9)).round(6) + 0.05 * _sunflower(len(nodes))
+    if len(nodes) <= _MAX_RELAXED:
+        strength = np.nan_to_num(np.abs(links.matrix.values[np.ix_(nodes, nodes)]))
+        places = _relaxed(places, np.where(strength >= links.sigma, strength, 0))
+    homes[nodes] = places
+    return homes
+
+
+def plane_positions(graph: TertileGraph, homes: Floats) -> Floats:
+    """Spread each tertile evenly over the unit disc, keeping its nodes' homes in the same order."""
+    positions = np.zeros_like(homes)
+    for layer in range(3):
+        nodes = np.flatnonzero(graph.layer == layer)
+        if len(nodes) > _MAX_RING:
+            slots = _sunflower(len(nodes))
+            positions[nodes[_in_strips(homes[nodes])]] = slots[_in_strips(slots)]
+        elif len(nodes) > 1:
+            ring = nodes[_chain(np.nan_to_num(np.abs(graph.matrix.values[np.ix_(nodes, nodes)])))]
+            positions[ring] = _ring_facing(homes[ring])
+    return positions
+
+
+def _sunflower(count: int) -> Floats:
+    turns = np.arange(count)
+    radii = np.sqrt((turns + 0.5) / count)
+    return np.column_stack(
+        [radii * np.cos(turns * _GOLDEN_ANGLE), radii * np.sin(turns * _GOLDEN_ANGLE)]
+    )
+
+
+def _relaxed(places: Floats, pull: Floats) -> Floats:
+    """Let edges pull and all nodes push (Fruchterman and Reingold)."""
+    spacing = 2 / np.sqrt(len(places))
+    pull = pull / np.sqrt(np.outer(*[pull.sum(axis=1)] * 2)) * 6
+    for heat in np.geomspace(0.2, 0.005, 50):
+        lengths = (places**2).sum(axis=1)
+        squared = np.maximum(lengths[:, None] + lengths - 2 * places @ places.T, 1e-6)
+        push = spacing**2 / squared - pull * np.sqrt(squared) / spacing
+        np.fill_diagonal(push, 0)
+        force = (push.sum(axis=1, keepdims=True) - 2) * places - push @ places
+        places = places + force * heat / np.maximum(np.linalg.norm(force, axis=1, keepdims=True), 1)
+    return places
+
+
+def _in_strips(points: Floats) -> Ints:
+    """Order points in vertical strips of equal count, left to right and bottom to top."""
+    across = np.argsort(np.argsort(points[:, 0], kind="stable"), kind="stable")
+    return np.lexsort((points[:, 1], across * int(np.sqrt(len(points))) // len(points)))
+
+
+def _chain(strength: Floats) -> list[int]:
+    """Order nodes so that neighbours are strongly associated, growing from the strongest pair."""
+    strength = strength.round(9)
+    np.fill_diagonal(strength, -1)
+    chain = [int(strength.max(axis=1).argmax())]
+    while len(chain) < len(strength):
+        ends = strength[[chain[-1], chain[0]]]
+        ends[:, chain] = -1
+        at_front, node = divmod(int(ends.argmax()), len(strength))
+        chain.insert(0 if at_front else len(chain), node)
+    return chain
+
+
+def _ring_facing(homes: Floats) -> Floats:
+    """Return places on a circle, turned and flipped to lie closest to the homes."""
+    count = len(homes)
+    # A quarter step off the axes, so that no two nodes hide each other from the front.
+    angles = 2 * np.pi * (np.arange(count) + 0.25) / count
+    ring = np.column_stack([np.cos(angles), np.sin(angles)]) * min(1, 0.55 + 0.06 * count)
+    choices = [np.roll(ring[::way], turn, axis=0) for way in (1, -1) for turn in range(count)]
+    return max(choices, key=lambda choice: round(float((choice * homes).sum()), 6))

@@ -1,0 +1,33 @@
+"""The subsets that a graph offers."""
+
+import numpy as np
+
+from engine.arrays import Mask
+from engine.graph.tertiles import PRUNED, TertileGraph
+from engine.subset import Subset
+
+# Selector name: its label, and the layer that it leaves out.
+GRAPH_SUBSETS = {
+    "graph": ("Graph", PRUNED),
+    "without-t1": ("Without T1", 0),
+    "without-t2": ("Without T2", 1),
+    "without-t3": ("Without T3", 2),
+}
+
+
+def kept_by(selector: str, graph: TertileGraph) -> Mask:
+    """Return which of the matrix's columns a graph selector keeps."""
+    return np.not_equal(graph.layer, GRAPH_SUBSETS[selector][1])
+
+
+def graph_subsets(graph: TertileGraph, target: str | None) -> list[Subset]:
+    """Return the graph's columns, and all columns without each tertile that is not empty."""
+    names = np.array(graph.matrix.columns, object)
+    settings = (("method", graph.matrix.measure.name), ("alpha", graph.alpha))
+    return [
+        Subset(
+            label, tuple(names[kept_by(selector, graph) & (names != target)]), selector, settings
+        )
+        for selector, (label, layer) in GRAPH_SUBSETS.items()
+        if layer == PRUNED or graph.layers[layer]
+    ]

@@ -1,0 +1,171 @@
+"""The sigma mask, eta, tertiles and bridges."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Mask
+from engine.association import AssociationMatrix
+from engine.errors import TertileError
+from engine.notices import Notice
+from engine.parallel import slices
+from engine.progress import Progress, silent
+
+MAX_ALPHA = 0.3
+PRUNED = -1
+_MIN_SHARED_ROWS = 10
+# Values that differ by rounding alone must fall on the same side of a bound.
+_ROUNDING = 1e-12
+
+
+class Edges(NamedTuple):
+    """Pairs of column positions, `a` before `b`, in column order."""
+
+    a: Ints
+    b: Ints
+    r: Floats
+
+    def where(self, chosen: Mask | Ints) -> "Edges":
+        """Return some of the edges."""
+        return Edges(self.a[chosen], self.b[chosen], self.r[chosen])
+
+    def strongest(self, most: int) -> "Edges":
+        """Return at most `most` edges, by strength; ties go to column order."""
+        strength = np.abs(self.r)
+        floor = np.partition(strength, -most)[-most] if len(strength) > most else 0
+        candidates = np.flatnonzero(strength >= floor)
+        return self.where(candidates[np.argsort(-strength[candidates], kind="stable")[:most]])
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """A matrix's edges at alpha 0, from which any stricter graph is cut."""
+
+    matrix: AssociationMatrix
+    sigma: float
+    edges: Edges
+
+
+@dataclass(frozen=True, eq=False)
+class TertileGraph:
+    """`eta` and `layer` have an entry per column of the matrix; `layer` is 0 for T1, or `PRUNED`."""
+
+    matrix: AssociationMatrix
+    alpha: float
+    sigma: float
+    edges: Edges
+    eta: Floats
+    layer: Ints
+    bridges: list[tuple[str, str, float]]
+
+    @cached_property
+    def layers(self) -> list[list[str]]:
+        """The names in T1, T2 and T3, each by rising eta."""
+        order = np.argsort(self.eta.round(10), kind="stable")
+        return [self._names(order[self.layer[order] == layer]) for layer in range(3)]
+
+    @cached_property
+    def pruned(self) -> list[str]:
+        """The columns that have no edge, constants aside."""
+        return self._names(
+            np.flatnonzero((self.layer == PRUNED) & (self.matrix.values.diagonal() == 1))
+        )
+
+    @property
+    def notices(self) -> list[Notice]:
+        """Why the graph is empty, if it is."""
+        if len(self.edges.r):
+            return []
+        if np.isnan(self.sigma):
+            return [
+                Notice(
+                    "empty-graph",
+                    "No pair of columns has three rows that vary, so the graph is empty.",
+                )
+            ]
+        way_out = (
+            "Lower the strictness."
+            if self.alpha
+            else "The columns are not strongly related; another measure may find more."
+        )
+        return [
+            Notice(
+                "empty-graph",
+                f"No pair reaches sigma {self.sigma:.3f}, so the graph is empty. {way_out}",
+            )
+        ]
+
+    def is_edge(self, a: Ints, b: Ints) -> Mask:
+        """Tell which pairs of positions pass the mask."""
+        return _passes(
+            np.abs(self.matrix.values[a, b]), self.matrix.n[a, b], self.sigma, self.matrix.rows
+        ) & (a != b)
+
+    def _names(self, positions: Ints) -> list[str]:
+        return [self.matrix.columns[position] for position in positions]
+
+
+def find_links(matrix: AssociationMatrix, progress: Progress = silent) -> Links:
+    """Find sigma, halfway between the largest and the mean |r|, and the pairs that reach it."""
+    width = len(matrix.columns)
+    strips = slices(width, 2**21 // max(width, 1))
+    total, defined = 0.0, 0
+    for strip in strips:
+        strength = np.abs(matrix.values[strip])
+        known = strength >= 0
+        total += float(strength.sum(where=known))
+        defined += int(np.count_nonzero(known))
+        progress(0.5 * strip.stop / width)
+    # The diagonal takes part, so the largest |r| is 1.
+    sigma = (1 + total / defined) / 2 if defined else np.nan
+    found = [Edges(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))]
+    for strip in strips:
+        block = strip, slice(strip.start, None)
+        a, b = np.nonzero(
+            _passes(np.abs(matrix.values[block]), matrix.n[block], sigma, matrix.rows)
+        )
+        a, b = (side[a < b].astype(np.int32) + strip.start for side in (a, b))
+        found.append(Edges(a, b, matrix.values[a, b]))
+        progress(0.5 + 0.5 * strip.stop / width)
+    return Links(matrix, sigma, Edges(*(np.concatenate(part) for part in zip(*found, strict=True))))
+
+
+def tertile_graph(links: Links, alpha: float = 0.0) -> TertileGraph:
+    """Raise sigma by `alpha`, prune the columns left without an edge, and layer the rest."""
+    if not 0 <= alpha <= MAX_ALPHA:
+        raise TertileError(f"The strictness (alpha) must be from 0 to {MAX_ALPHA}, not {alpha}.")
+    sigma, width = links.sigma + alpha, len(links.matrix.columns)
+    edges = links.edges.where(np.abs(links.edges.r) >= sigma - _ROUNDING) if alpha else links.edges
+    strength = np.abs(edges.r)
+    eta = (
+        np.zeros(width)
+        + np.bincount(edges.a, strength, width)
+        + np.bincount(edges.b, strength, width)
+    )
+    layer = np.full(width, PRUNED, np.int8)
+    if (kept := eta > 0).any():
+        low, high = eta[kept].min(), eta.max()
+        bounds = low + (high - low) * np.array([1, 2]) / 3 + 100 * _ROUNDING * high
+        layer[kept] = np.searchsorted(bounds, eta[kept])
+    return TertileGraph(
+        links.matrix, alpha, sigma, edges, eta, layer, _bridges(edges, layer, links.matrix.columns)
+    )
+
+
+def _passes(strength: Floats, shared: Ints, sigma: float, rows: int) -> Mask:
+    return (strength >= sigma - _ROUNDING) & (shared >= min(_MIN_SHARED_ROWS, rows / 2))
+
+
+def _bridges(edges: Edges, layer: Ints, names: list[str]) -> list[tuple[str, str, float]]:
+    # Of all sums of two layers, only T1 + T2 gives 1 and only T2 + T3 gives 3.
+    sums = layer[edges.a] + layer[edges.b]
+    bridges = []
+    for crossing in (edges.where(sums == 1), edges.where(sums == 3)):
+        if len(crossing.r):
+            strength = np.abs(crossing.r)
+            best = np.argmax(strength >= strength.max() - _ROUNDING)
+            lower, upper = sorted((crossing.a[best], crossing.b[best]), key=layer.__getitem__)
+            bridges.append((names[lower], names[upper], float(crossing.r[best])))
+    return bridges

@@ -1,0 +1,24 @@
+"""Things that the analyst should know about a result that is nevertheless usable."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Notice:
+    """`code` is stable, for programs; `text` is for people."""
+
+    code: str
+    text: str
+    columns: tuple[str, ...] = ()
+
+
+def counted(number: int, noun: str) -> str:
+    """Return "1 row" or "2,000 rows"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[object], most: int = 6) -> str:
+    """Join the first few items and count the rest."""
+    shown = ", ".join(map(str, items[:most]))
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"

@@ -1,0 +1,1 @@
+"""Reading a table, and the kinds and roles of its columns."""

@@ -1,0 +1,138 @@
+"""Decide what a column of cells holds, and read it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.arrays import Floats, Ints, Mask
+from engine.notices import Notice, counted, listed
+from engine.table import spelling
+from engine.table.column import Kind
+from engine.table.dates import parse_clock, parse_dates
+from engine.table.labels import levels_of
+from engine.table.numbers import parse_numbers
+from engine.table.source import ImportOptions
+
+MAX_LEVELS = 1000
+_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One column's cells as a `Column` holds them, and what there is to say about them."""
+
+    kind: Kind
+    values: Floats
+    levels: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    time_of_day: bool = False
+    day_first: bool | None = None
+
+
+def read_cells(name: str, cells: pa.ChunkedArray, options: ImportOptions) -> Reading:
+    """Read typed cells as their type says, and texts as what they spell."""
+    kind = cells.type
+    if pa.types.is_date(kind):
+        cells = cells.cast(pa.timestamp("s"), safe=False)
+    if pa.types.is_temporal(kind):
+        ticks = cells.cast(pa.int32() if cells.type.bit_width == 32 else pa.int64())
+        seconds = _floats(ticks) / _PER_SECOND[cells.type.unit]
+        held = Kind.NUMBER if pa.types.is_duration(kind) else Kind.TIME
+        return Reading(held, seconds, time_of_day=pa.types.is_time(kind))
+    if is_text(cells) and options.decimal != ",":
+        with suppress(pa.ArrowInvalid):
+            return _numbers(name, _floats(cells))
+    if is_text(cells) or pa.types.is_boolean(kind):
+        return _read_texts(name, cells.cast(pa.large_string()), options)
+    return _numbers(name, _floats(cells))
+
+
+def is_text(cells: pa.ChunkedArray) -> bool:
+    """Tell whether the cells are still strings."""
+    return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
+
+
+def among(texts: pa.Array, markers: frozenset[str]) -> Mask:
+    """Return which texts are one of the markers, in any letter case."""
+    return np.asarray(pc.is_in(pc.utf8_lower(texts), pa.array(markers, texts.type)), bool)
+
+
+def _floats(cells: pa.ChunkedArray) -> Floats:
+    return np.asarray(cells if cells.type == pa.float64() else cells.cast(pa.float64(), safe=False))
+
+
+def _numbers(name: str, values: Floats, notices: tuple[Notice, ...] = ()) -> Reading:
+    infinite = np.isinf(values)
+    if infinite.any():
+        text = f"{name}: {counted(int(infinite.sum()), 'infinite value')} read as blank."
+        values, notices = (
+            np.where(infinite, np.nan, values),
+            (*notices, Notice("infinite", text, (name,))),
+        )
+    return Reading(Kind.NUMBER, values, notices=notices)
+
+
+def _read_texts(name: str, cells: pa.ChunkedArray, options: ImportOptions) -> Reading:
+    encoded = cells.fill_null("").combine_chunks().dictionary_encode()
+    texts, rows = pc.utf8_trim_whitespace(encoded.dictionary), np.asarray(encoded.indices)
+    counts = np.bincount(rows, minlength=len(texts))
+    blank = among(texts, spelling.BLANK_NUMBERS)
+
+    def strays(values: Floats) -> tuple[Notice, ...] | None:
+        """Say which cells were not read; `None` if they are too many to be strays."""
+        read = ~np.isnan(values)
+        unread = ~read & ~blank
+        if not _few(counts[unread], counts[read]):
+            return None
+        return (_unread_notice(name, texts, rows, unread),) if unread.any() else ()
+
+    if np.asarray(pc.match_substring_regex(texts, "[0-9]")).any():
+        numbers = parse_numbers(texts, options.decimal or ".")
+        if (notices := strays(numbers)) is not None:
+            return _numbers(name, numbers[rows], notices)
+        dates = parse_dates(texts, options.day_first)
+        if (notices := strays(dates.seconds)) is not None:
+            if dates.guessed:
+                notices += (_date_order_notice(name, bool(dates.day_first)),)
+            return Reading(Kind.TIME, dates.seconds[rows], (), notices, day_first=dates.day_first)
+        clock = parse_clock(texts)
+        if (notices := strays(clock)) is not None:
+            return Reading(Kind.TIME, clock[rows], (), notices, time_of_day=True)
+    if len(texts) > 2 * MAX_LEVELS:
+        codes = np.where(among(texts, spelling.BLANK_LABELS), np.nan, np.arange(len(texts)))
+        return Reading(Kind.TEXT, codes[rows], tuple(texts.to_pylist()))
+    levels, codes, merged = levels_of(texts.to_pylist())
+    text = f"{name}: labels that differ only in letter case count as one ({listed(merged)})."
+    notices = (Notice("letter-case", text, (name,)),) if merged else ()
+    return Reading(
+        Kind.TEXT if len(levels) > MAX_LEVELS else Kind.CATEGORY, codes[rows], levels, notices
+    )
+
+
+def _few(unread: Ints, read: Ints) -> bool:
+    """Given the rows of each distinct text, tell strays from a category such as 1, 2, 3, "more"."""
+    if unread.sum() >= read.sum():
+        return False
+    return bool(unread.sum() <= max(2, 0.05 * read.sum()) or (len(unread) <= 5 and len(read) > 20))
+
+
+def _unread_notice(name: str, texts: pa.Array, rows: Ints, unread: Mask) -> Notice:
+    where = np.flatnonzero(unread[rows])
+    cells = [f"{texts[rows[row]].as_py()[:40]!r} in row {row + 1:,}" for row in where[:5]]
+    more = f" and {len(where) - 5:,} more" if len(where) > 5 else ""
+    text = (
+        f"{name}: {counted(len(where), 'cell')} not read and left blank: {', '.join(cells)}{more}."
+    )
+    return Notice("unread-cells", text, (name,))
+
+
+def _date_order_notice(name: str, day_first: bool) -> Notice:
+    order = "day/month" if day_first else "month/day"
+    text = (
+        f"{name}: the dates are ambiguous and were read as {order}. "
+        "If that is wrong, set the date order in the import options (--dates)."
+    )
+    return Notice("ambiguous-dates", text, (name,))

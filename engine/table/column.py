@@ -1,0 +1,90 @@
+"""One column of a table: what it holds and what part it plays."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from itertools import count
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.table.source import ImportOptions, Source
+
+_tokens = count()
+
+
+class Kind(StrEnum):
+    """What a column's cells are."""
+
+    NUMBER = "number"
+    CATEGORY = "category"
+    ORDERED = "ordered"
+    TIME = "time"
+    TEXT = "text"
+
+
+class Role(StrEnum):
+    """What a column is used for."""
+
+    FEATURE = "feature"
+    TARGET = "target"
+    TIME = "time"
+    GROUP = "group"
+    IGNORED = "ignored"
+
+
+class Flag(StrEnum):
+    """What is odd about a column."""
+
+    EMPTY = "empty"
+    CONSTANT = "constant"
+    IDENTIFIER = "identifier"
+    FREE_TEXT = "free-text"
+    TIME_OF_DAY = "time-of-day"
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Where columns' original cells can be read again, and which of them the table's rows are."""
+
+    source: Source
+    options: ImportOptions
+    rows: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` holds numbers, positions in `levels`, or seconds since 1970; a blank is NaN."""
+
+    name: str
+    kind: Kind
+    values: Floats
+    origin: Origin
+    position: int
+    levels: tuple[str, ...] = ()
+    role: Role = Role.FEATURE
+    flags: tuple[Flag, ...] = ()
+    # Results are cached by this, so it survives a change of role and nothing else.
+    token: int = field(default_factory=_tokens.__next__)
+
+    @property
+    def missing(self) -> int:
+        """The number of blank cells."""
+        return int(np.count_nonzero(np.isnan(self.values)))
+
+    def holding(
+        self, values: Floats, kind: Kind | None = None, levels: tuple[str, ...] = ()
+    ) -> "Column":
+        """Return this column with other values, and with other levels if the kind is given."""
+        kind, levels = (self.kind, self.levels) if kind is None else (kind, levels)
+        return replace(self, values=values, kind=kind, levels=levels, token=next(_tokens))
+
+    def text(self, value: float) -> str:
+        """Spell one of this column's values for display."""
+        if np.isnan(value):
+            return ""
+        if self.levels:
+            return self.levels[int(value)]
+        if self.kind is Kind.TIME:
+            moment = str(np.datetime64(round(value * 1000), "ms")).removesuffix(".000")
+            return moment[11:] if Flag.TIME_OF_DAY in self.flags else moment.replace("T", " ")
+        return f"{value:.15g}"

@@ -1,0 +1,218 @@
+"""CSV and other delimited text. Arrow reads the body; uneven rows are evened out for it first."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+
+from engine.errors import TertileError
+from engine.notices import Notice, counted, listed
+from engine.progress import Progress
+from engine.table import limits, spelling
+from engine.table.formats import dialect
+from engine.table.formats.layout import HEAD_ROWS, Layout, find_layout, guess_decimal
+from engine.table.formats.sheet import Sheet
+from engine.table.source import ImportOptions, Source
+
+_HEAD_CHARACTERS = 2**22
+_NULLS = sorted(
+    {"NaN", "NaT"}.union(*({m, m.upper(), m.title()} for m in spelling.BLANK_NUMBERS))
+    - {"None", "Nil", "Missing", "Unknown"}
+)
+
+
+def read_delimited(
+    source: Source,
+    options: ImportOptions,
+    progress: Progress,
+    verbatim: Sequence[int] | None = None,
+) -> Sheet:
+    """Read every column, or just those at the `verbatim` positions as the very text they are."""
+    encoding = options.encoding or dialect.guess_encoding(source)
+    try:
+        return _Text(source, replace(options, encoding=encoding), progress).read(verbatim)
+    except (UnicodeError, LookupError) as error:
+        if isinstance(error, IndexError | KeyError):
+            raise
+        raise TertileError(
+            f"The text cannot be read as {encoding}. Name its encoding in the import options (--encoding)."
+        ) from None
+    except csv.Error as error:
+        raise TertileError(
+            f"A quote is opened and never closed ({error}). Close it and try again."
+        ) from None
+
+
+class _Text:
+    """One reading of one file."""
+
+    def __init__(self, source: Source, options: ImportOptions, progress: Progress) -> None:
+        self._source, self._progress = source, progress
+        self._encoding = options.encoding or "utf-8"
+        lines = self._head_lines()
+        self._head = "".join(lines)
+        self._separator = options.separator or dialect.guess_separator(self._head)
+        rows, ends, unread = [], [0], iter(lines)
+        for row in dialect.records(unread, self._separator):
+            rows.append(row)
+            ends.append(len(lines) - unread.__length_hint__())  # type: ignore[attr-defined]
+        if re.match('"?sep=."?[\r\n]', self._head, re.IGNORECASE):
+            rows[0] = []
+        self._layout: Layout = find_layout(rows, replace(options, separator=self._separator))
+        self._lines_above = ends[self._layout.body]
+        self._notices = self._layout.notices
+        self._decimal = options.decimal
+        if self._decimal is None:
+            self._decimal, said = guess_decimal(rows[self._layout.body :], self._separator)
+            self._notices += said
+        row_bytes = len(self._head) / len(lines)
+        limits.check_size(int(source.size / row_bytes), self._layout.width, estimated=True)
+        self._block = max(2**22, min(int(2000 * row_bytes), 2**26), 4 * max(map(len, lines)))
+
+    def read(self, verbatim: Sequence[int] | None) -> Sheet:
+        """Try the quick reader on the file itself, then on an evened copy."""
+        table = None
+        if self._separator != " " and f'{self._separator} "' not in self._head:
+            with suppress(pa.ArrowInvalid):
+                table = self._parse(self._source, self._encoding, self._lines_above, verbatim)
+        if table is None or _ends_in_open_quote(table):
+            table = self._parse(Source("", self._evened()), "utf-8", 0, verbatim)
+        if any(pa.types.is_binary(column.type) for column in table.columns):
+            raise UnicodeError
+        names = self._layout.names + [""] * (self._layout.width - len(self._layout.names))
+        names = names if verbatim is None else [names[position] for position in verbatim]
+        return Sheet(
+            names,
+            table.columns,
+            replace(self._layout.options, decimal=self._decimal),
+            self._notices,
+        )
+
+    def _lines(self) -> Iterator[str]:
+        with io.TextIOWrapper(self._source.open(), self._encoding, newline="") as text:
+            yield text.readline(limits.MAX_LINE).removeprefix("\ufeff")
+            yield from iter(lambda: text.readline(limits.MAX_LINE), "")
+
+    def _head_lines(self) -> list[str]:
+        lines: list[str] = []
+        size = 0
+        for line in islice(self._lines(), HEAD_ROWS):
+            if len(line) >= limits.MAX_LINE or "\0" in line:
+                raise TertileError(
+                    "This is not a table of text. Save the table as CSV and open that."
+                )
+            lines.append(line)
+            size += len(line)
+            if size > _HEAD_CHARACTERS and len(lines) > 20:
+                break
+        return lines
+
+    def _parse(
+        self, source: Source, encoding: str, skip: int, verbatim: Sequence[int] | None
+    ) -> pa.Table:
+        names = [str(position) for position in range(self._layout.width)]
+        wanted = names if verbatim is None else [names[position] for position in verbatim]
+        reading = arrow_csv.ReadOptions(
+            block_size=self._block,
+            skip_rows=skip,
+            column_names=names,
+            encoding="utf8" if encoding == "utf-8-sig" else encoding,
+        )
+        parsing = arrow_csv.ParseOptions(delimiter=self._separator, newlines_in_values=True)
+
+        def converting(types: dict[str, pa.DataType]) -> arrow_csv.ConvertOptions:
+            return arrow_csv.ConvertOptions(
+                column_types=types,
+                include_columns=wanted,
+                null_values=_NULLS,
+                true_values=[],
+                false_values=[],
+                decimal_point=self._decimal,
+            )
+
+        def read(types: dict[str, pa.DataType]) -> pa.Table:
+            with source.open() as stream:
+                watched = (
+                    _Watched(stream, self._progress) if source.size > 4 * self._block else stream
+                )
+                return arrow_csv.read_csv(watched, reading, parsing, converting(types))
+
+        if verbatim is not None:
+            return read(dict.fromkeys(wanted, pa.string()))
+        if source.size > 4 * self._block:
+            # Left to infer types, Arrow keeps the whole text in memory in case it has to start over.
+            with (
+                source.open() as stream,
+                arrow_csv.open_csv(stream, reading, parsing, converting({})) as first,
+            ):
+                types = {field.name: _widened(field.type) for field in first.schema}
+            try:
+                return read(types)
+            except pa.ArrowInvalid as error:
+                if "conversion error" not in str(error):
+                    raise
+        return read({})
+
+    def _evened(self) -> bytes:
+        """Write the body again with every row as wide as the header."""
+        width, short = self._layout.width, []
+        out = io.StringIO()
+        writer = csv.writer(out, delimiter=self._separator)
+        line = self._lines_above
+
+        def counted_lines() -> Iterator[str]:
+            nonlocal line
+            for line, text in enumerate(
+                islice(self._lines(), self._lines_above, None), self._lines_above + 1
+            ):
+                if line % 1000 == 0:
+                    self._progress(min(1, out.tell() / self._source.size))
+                yield text
+
+        for row in dialect.records(counted_lines(), self._separator):
+            if any(cell.strip() for cell in row[width:]):
+                raise TertileError(
+                    f"Line {line:,} has {len(row)} cells, but the table has {counted(width, 'column')}. "
+                    "Put quotes around a cell that holds the separator, or set the separator in the import options."
+                )
+            if row and row[-1].endswith(("\n", "\r")) and row[-1].count("\n") > 1:
+                raise csv.Error(f"near line {line - row[-1].count(chr(10)) + 1:,}")
+            if 1 < len(row) < len(self._layout.names or row + [""] * (width - len(row))) and any(
+                row
+            ):
+                short.append(line)
+            writer.writerow((row + [""] * width)[:width])
+        if short:
+            text = f"{counted(len(short), 'row')} ended early and got blanks at the end (line {listed(short)})."
+            self._notices += (Notice("short-rows", text),)
+        return out.getvalue().encode() or b'""' + self._separator.encode() * (width - 1) + b"\n"
+
+
+class _Watched(io.RawIOBase):
+    """Lets Arrow's reading report progress, and so be cancelled."""
+
+    def __init__(self, stream: pa.NativeFile, progress: Progress) -> None:
+        self._stream, self._progress = stream, progress
+
+    def read_buffer(self, size: int = -1) -> pa.Buffer:
+        self._progress(self._stream.tell() / max(1, self._stream.size()))
+        return self._stream.read_buffer(None if size < 0 else size)
+
+    def read(self, size: int = -1) -> bytes:
+        return bytes(self.read_buffer(size))
+
+
+def _widened(kind: pa.DataType) -> pa.DataType:
+    """A column that starts with whole numbers or blanks may go on with fractions."""
+    return pa.float64() if pa.types.is_integer(kind) or pa.types.is_null(kind) else kind
+
+
+def _ends_in_open_quote(table: pa.Table) -> bool:
+    last = table.columns[-1][-1].as_py() if table.num_rows else None
+    return isinstance(last, str) and last.endswith("\n")

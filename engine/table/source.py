@@ -1,0 +1,69 @@
+"""Where a table's bytes come from, and how to read them."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pyarrow as pa
+
+from engine.errors import TertileError
+
+# Up to this size a copy stays in memory, so exports outlive a moved or edited file.
+SNAPSHOT_BYTES = 2**27
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """How to read a source. `None` asks for a guess; a table carries the answers."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    skip_rows: int | None = None
+    header: bool | None = None
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file, or bytes that never were one."""
+
+    name: str
+    content: bytes | None = field(default=None, repr=False)
+    path: Path | None = None
+    stamp: tuple[int, int] = (0, 0)
+
+    @classmethod
+    def from_path(cls, path: str | os.PathLike[str]) -> "Source":
+        """Take hold of a file."""
+        file = Path(path).expanduser().absolute()
+        try:
+            stamp = _stamp(file)
+            with file.open("rb") as stream:
+                content = stream.read() if stamp[0] <= SNAPSHOT_BYTES else None
+        except FileNotFoundError:
+            raise TertileError("There is no such file. Check its name and folder.") from None
+        except OSError as error:
+            cause = "It is a folder" if file.is_dir() else error.strerror
+            raise TertileError(f"{cause}. Choose a file that you can read.") from None
+        return cls(file.name, content, file, stamp)
+
+    @property
+    def size(self) -> int:
+        """The number of bytes."""
+        return self.stamp[0] if self.content is None else len(self.content)
+
+    def open(self) -> pa.NativeFile:
+        """Read the bytes as they were when the source was opened."""
+        if self.content is not None:
+            return pa.BufferReader(self.content)
+        if self.path is None or not self.path.exists() or _stamp(self.path) != self.stamp:
+            raise TertileError(
+                f"{self.name} has changed or moved since it was opened. Open it again."
+            )
+        return pa.OSFile(str(self.path))
+
+
+def _stamp(file: Path) -> tuple[int, int]:
+    status = file.stat()
+    return status.st_size, status.st_mtime_ns

@@ -1,0 +1,100 @@
+"""A table that has been read: frozen columns, found by name."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from engine.errors import TertileError
+from engine.notices import Notice, counted, listed
+from engine.table.column import Column, Flag, Role
+from engine.table.source import ImportOptions, Source
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Changes make a new table that shares the unchanged columns."""
+
+    source: Source
+    options: ImportOptions
+    columns: tuple[Column, ...]
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def rows(self) -> int:
+        """The number of rows."""
+        return len(self.columns[0].values)
+
+    @cached_property
+    def by_name(self) -> dict[str, Column]:
+        """Each column under its exact name."""
+        return {column.name: column for column in self.columns}
+
+    @cached_property
+    def analysed(self) -> tuple[Column, ...]:
+        """The features and the target, in file order."""
+        return tuple(c for c in self.columns if c.role in (Role.FEATURE, Role.TARGET))
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        """The names of the columns that a subset is chosen from."""
+        return tuple(column.name for column in self.analysed if column.role is Role.FEATURE)
+
+    @cached_property
+    def _by_role(self) -> dict[Role, Column]:
+        return {column.role: column for column in self.columns}
+
+    @property
+    def target(self) -> Column | None:
+        """The column to predict."""
+        return self.in_role(Role.TARGET)
+
+    def in_role(self, role: Role) -> Column | None:
+        """Return the target, time or group column."""
+        return self._by_role.get(role)
+
+    def find(self, name: str) -> Column:
+        """Return a column by a name as typed: letter case matters only where it tells two apart."""
+        if name in self.by_name:
+            return self.by_name[name]
+        alike = [c for c in self.columns if c.name.casefold() == name.strip().casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        close = [c.name for c in alike] or difflib.get_close_matches(name, self.by_name)
+        hint = (
+            f"Did you mean {' or '.join(close)}?"
+            if close
+            else f"There are: {listed(list(self.by_name), 12)}."
+        )
+        raise TertileError(f"There is no column {name!r}. {hint}")
+
+    def require_pairs(self) -> None:
+        """Raise, with the reason, unless there are columns and rows enough to relate."""
+        if self.rows < 3:
+            raise TertileError(
+                f"The table has {counted(self.rows, 'row')}; relating columns takes at least 3."
+            )
+        if len(self.analysed) >= 2:
+            return
+        if len(self.columns) == 1:
+            raise TertileError(
+                "The table has only one column, and relating columns takes at least two. "
+                "If it should have more, set the separator in the import options."
+            )
+        if all({Flag.CONSTANT, Flag.EMPTY} & set(column.flags) for column in self.columns):
+            raise TertileError(
+                "Every column is constant, so there is nothing to relate. Open a table whose values vary."
+            )
+        unused = [
+            f"{c.name} ({c.flags[0] if c.flags else c.role})"
+            for c in self.columns
+            if c not in self.analysed
+        ]
+        raise TertileError(
+            f"Relating columns takes at least two that are in use. Not in use: {listed(unused)}."
+        )
+
+    def with_columns(self, changed: Iterable[Column]) -> "Table":
+        """Put columns in the places of their namesakes."""
+        new = {column.name: column for column in changed}
+        return replace(self, columns=tuple(new.get(column.name, column) for column in self.columns))

@@ -1,0 +1,25 @@
+"""Run each numba kernel once, so that it is compiled or loaded before anyone waits for it."""
+
+import numpy as np
+
+from engine.association import MEASURES
+from engine.progress import Progress, silent
+
+
+def warm_svr() -> None:
+    """Load the support vector solver."""
+    from engine.models import KernelSVR
+
+    KernelSVR().fit([[0.0], [1.0]], [0.0, 1.0])
+
+
+def warm_kernels(progress: Progress = silent) -> None:
+    """Load every kernel: short and tall tables, with and without blanks, take different ones."""
+    short, tall = (np.arange(2.0 * rows).reshape(2, rows) for rows in (4, 40))
+    tall[0, 0] = np.nan
+    for measure in MEASURES.values():
+        for values in (short, tall):
+            progress(0)
+            measure.compute(values, silent)
+    progress(0.5)
+    warm_svr()
