@@ -40,6 +40,11 @@ class AssociationMatrix:
         """Return one pair's association."""
         return float(self.values[self.index[first], self.index[second]])
 
+    def strongest_partners(self, position: int, most: int) -> Ints:
+        """Return the positions of the columns most associated with one, the strongest first."""
+        order = np.argsort(-np.abs(self.values[position]), kind="stable")[: most + 1]
+        return order[(order != position) & ~np.isnan(self.values[position, order])][:most]
+
     def describe(self, first: str, second: str) -> str:
         """Spell out one pair: its statistic, value and rows."""
         a, b = self.index[first], self.index[second]

@@ -45,6 +45,12 @@ class Result:
         """Return the standard deviation over folds."""
         return float(np.std(values, ddof=1)) if len(values := self.by_fold(metric)) > 1 else np.nan
 
+    def pooled(self) -> tuple[Floats, Floats]:
+        """Return the actual and predicted values of all test rows so far."""
+        pairs = [np.empty((2, 0)), *([fit.actual, fit.predicted] for fit in self.fits)]
+        actual, predicted = np.concatenate(pairs, axis=1)
+        return actual, predicted
+
     @property
     def seconds(self) -> float:
         """The time to fit and predict, summed over folds."""

@@ -15,9 +15,9 @@ class SourceInTheWayError(TertileError):
     """The destination is a file that the table was read from."""
 
 
-def refuse_sources(path: Path, sources: Iterable[Path | None]) -> None:
+def refuse_sources(path: Path, sources: Iterable[Path]) -> None:
     """Raise if `path` is one of the sources, under any name or link."""
-    for source in filter(None, sources):
+    for source in sources:
         with suppress(OSError):
             if path.samefile(source):
                 raise SourceInTheWayError(f"{path.name} is the file that the table came from.")

@@ -37,7 +37,7 @@ def export_subset(
             "The subset has no columns, so there is nothing to export. Choose other columns, or a lower strictness."
         )
     if not replace_source:
-        refuse_sources(path, {column.origin.source.path for column in table.columns})
+        refuse_sources(path, table.files)
     if suffix == ".txt":
         with replacing(path) as stream:
             stream.write("".join(f"{name}\n" for name in names).encode())

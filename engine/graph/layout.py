@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.graph.tertiles import Links, TertileGraph
+from engine.association import AssociationMatrix
+from engine.graph.tertiles import Links
 
 # Up to here nodes stand in a ring, where no edge can run through a node.
 _MAX_RING = 16
@@ -34,16 +35,15 @@ def anchors(links: Links) -> Floats:
     return homes
 
 
-def plane_positions(graph: TertileGraph, homes: Floats) -> Floats:
-    """Spread each tertile evenly over the unit disc, keeping its nodes' homes in the same order."""
+def plane_positions(matrix: AssociationMatrix, planes: list[Ints], homes: Floats) -> Floats:
+    """Spread each plane evenly over the unit disc, keeping its nodes' homes in the same order."""
     positions = np.zeros_like(homes)
-    for layer in range(3):
-        nodes = np.flatnonzero(graph.layer == layer)
+    for nodes in planes:
         if len(nodes) > _MAX_RING:
             slots = _sunflower(len(nodes))
             positions[nodes[_in_strips(homes[nodes])]] = slots[_in_strips(slots)]
         elif len(nodes) > 1:
-            ring = nodes[_chain(np.nan_to_num(np.abs(graph.matrix.values[np.ix_(nodes, nodes)])))]
+            ring = nodes[_chain(np.nan_to_num(np.abs(matrix.values[np.ix_(nodes, nodes)])))]
             positions[ring] = _ring_facing(homes[ring])
     return positions
 

@@ -27,6 +27,11 @@ class Edges(NamedTuple):
     b: Ints
     r: Floats
 
+    @classmethod
+    def joined(cls, parts: list["Edges"]) -> "Edges":
+        """Put lists of edges end to end."""
+        return cls(*(np.concatenate(field) for field in zip(*parts, strict=True)))
+
     def where(self, chosen: Mask | Ints) -> "Edges":
         """Return some of the edges."""
         return Edges(self.a[chosen], self.b[chosen], self.r[chosen])
@@ -97,11 +102,19 @@ class TertileGraph:
             )
         ]
 
-    def is_edge(self, a: Ints, b: Ints) -> Mask:
-        """Tell which pairs of positions pass the mask."""
-        return _passes(
-            np.abs(self.matrix.values[a, b]), self.matrix.n[a, b], self.sigma, self.matrix.rows
-        ) & (a != b)
+    def links_of(self, position: int) -> Mask:
+        """Return which columns one column has an edge to."""
+        matrix = self.matrix
+        linked = _passes(
+            np.abs(matrix.values[position]), matrix.n[position], self.sigma, matrix.rows
+        )
+        linked[position] = False
+        return linked
+
+    def links_among(self, positions: Ints) -> Mask:
+        """Return which pairs of some columns pass the mask."""
+        matrix, cells = self.matrix, np.ix_(positions, positions)
+        return _passes(np.abs(matrix.values[cells]), matrix.n[cells], self.sigma, matrix.rows)
 
     def _names(self, positions: Ints) -> list[str]:
         return [self.matrix.columns[position] for position in positions]
@@ -129,7 +142,7 @@ def find_links(matrix: AssociationMatrix, progress: Progress = silent) -> Links:
         a, b = (side[a < b].astype(np.int32) + strip.start for side in (a, b))
         found.append(Edges(a, b, matrix.values[a, b]))
         progress(0.5 + 0.5 * strip.stop / width)
-    return Links(matrix, sigma, Edges(*(np.concatenate(part) for part in zip(*found, strict=True))))
+    return Links(matrix, sigma, Edges.joined(found))
 
 
 def tertile_graph(links: Links, alpha: float = 0.0) -> TertileGraph:

@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 from engine.errors import TertileError
 from engine.notices import Notice, counted, listed
@@ -33,7 +34,13 @@ class Table:
     @cached_property
     def analysed(self) -> tuple[Column, ...]:
         """The features and the target, in file order."""
-        return tuple(c for c in self.columns if c.role in (Role.FEATURE, Role.TARGET))
+        return tuple(self.columns[at] for at in self.analysed_positions)
+
+    @cached_property
+    def analysed_positions(self) -> list[int]:
+        """Where the features and the target are among the columns."""
+        roles = Role.FEATURE, Role.TARGET
+        return [at for at, column in enumerate(self.columns) if column.role in roles]
 
     @cached_property
     def features(self) -> tuple[str, ...]:
@@ -48,6 +55,13 @@ class Table:
     def target(self) -> Column | None:
         """The column to predict."""
         return self.in_role(Role.TARGET)
+
+    @property
+    def files(self) -> set[Path]:
+        """The files that the columns came from."""
+        return {
+            origin.source.path for origin in {c.origin for c in self.columns} if origin.source.path
+        }
 
     def in_role(self, role: Role) -> Column | None:
         """Return the target, time or group column."""

@@ -1,0 +1,298 @@
+"""Holds the state, and keeps the results that follow from it up to date."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.arrays import Floats
+from engine.association import AssociationMatrix, association_matrix
+from engine.cache import Cache
+from engine.errors import TertileError
+from engine.evaluation.results import Comparison
+from engine.graph import Links, find_links, tertile_graph
+from engine.graph.layout import anchors
+from engine.graph.picture import Picture, picture_of
+from engine.notices import Notice, counted
+from engine.progress import between
+from engine.subset import Subset
+from engine.table.column import Role
+from engine.table.edits import Edit, SetRole
+from engine.table.reading import GUESS, read_table
+from engine.table.roles import left_out_notices
+from engine.table.source import ImportOptions, Source
+from engine.table.table import Table
+from engine.table.variables import Variables
+from gui.jobs import Computation, Job
+from gui.state import History, State
+
+
+@dataclass(frozen=True, eq=False)
+class Associations:
+    """What all strictness levels share."""
+
+    links: Links
+    homes: Floats
+
+
+class Controller(QObject):
+    """Panels read from this and change the state through it."""
+
+    state_changed = Signal()
+    focus_changed = Signal()
+    opened = Signal()
+    told = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = History()
+        self.focus: tuple[str, ...] = ()
+        self._cache = Cache()
+        self._evaluating = False
+        self.opening: Computation[Table] = Computation("Reading", self)
+        self.editing: Computation[Table] = Computation("Changing the table", self)
+        self.associations: Computation[Associations] = Computation("Relating the columns", self)
+        self.picture: Computation[Picture] = Computation("Drawing the graph", self)
+        self.comparison: Computation[Comparison] = Computation("Evaluating", self)
+        self.exporting: Computation[str] = Computation("Exporting", self)
+        self.computations: list[Computation[Any]] = [
+            self.opening,
+            self.exporting,
+            self.editing,
+            self.associations,
+            self.picture,
+            self.comparison,
+        ]
+        self._edits: list[tuple[str, Edit]] = []
+        self.opening.changed.connect(self._take_opened)
+        self.editing.changed.connect(self._take_edited)
+        self.exporting.changed.connect(self._take_exported)
+        self.associations.changed.connect(self._update_picture)
+        self.picture.changed.connect(self._update_comparison)
+
+    @property
+    def state(self) -> State:
+        """The state in force. Panels ask for it only once a table is open."""
+        assert self.history.state is not None
+        return self.history.state
+
+    @property
+    def matrix(self) -> AssociationMatrix | None:
+        """The associations of the columns in use, if they are current."""
+        ready = self.associations.ready
+        return ready.links.matrix if ready else None
+
+    @property
+    def subsets(self) -> list[Subset]:
+        """The working subset, the graph's if it is current, and the saved ones."""
+        picture, state = self.picture.ready, self.state
+        return [
+            state.working,
+            *(picture.subsets if picture else ()),
+            *(s.within(state.table) for s in state.saved),
+        ]
+
+    @property
+    def notices(self) -> list[Notice]:
+        """All that there is to know about what is on show."""
+        if self.history.state is None:
+            return []
+        table, comparison = self.state.table, self.comparison.ready
+        return [
+            *table.notices,
+            *left_out_notices(table.columns),
+            *(comparison.notices if comparison else ()),
+        ]
+
+    def change(self, step: str, state: State, *, amend: bool = False) -> None:
+        """Replace the state, as a step that can be undone."""
+        before = self.history.state
+        if state != before:
+            self.history.push(step, state, amend=amend)
+            self._announce(before)
+
+    def travel(self, steps: int) -> None:
+        """Undo, with -1, or redo."""
+        before = self.history.state
+        self.history.move(steps)
+        if self.history.state is not before:
+            self._announce(before)
+
+    def edit(self, step: str, edit: Edit) -> None:
+        """Change the table. Edits take their turns, so that none is lost to the next."""
+        self._edits.append((step, edit))
+        self._start_edit()
+
+    def tick(self, names: list[str], ticked: bool) -> None:
+        """Put columns into the working subset, or take them out."""
+        what = names[0] if len(names) == 1 else counted(len(names), "column")
+        self.change(f"{'Add' if ticked else 'Remove'} {what}", self.state.ticking(names, ticked))
+
+    def use(self, subset: Subset) -> None:
+        """Make a subset the working one."""
+        self.change(f"Use {subset.name}", self.state.using(subset))
+
+    def save(self, subset: Subset, name: str) -> None:
+        """Add a subset to the saved ones."""
+        saved = replace(subset, name=self.state.free_name(name))
+        self.change(f"Save {saved.name}", replace(self.state, saved=(*self.state.saved, saved)))
+
+    def set_focus(self, *names: str) -> None:
+        """Light up a column or a pair everywhere, or with no names nothing."""
+        if names != self.focus:
+            self.focus = names
+            self.focus_changed.emit()
+
+    def open_path(self, path: str, target: str | None = None) -> None:
+        """Open a file."""
+        self.open(path, lambda: Source.from_path(path), target)
+
+    def open_bytes(
+        self, name: str, content: Callable[[], bytes], target: str | None = None
+    ) -> None:
+        """Open text that is no file."""
+        self.open(name, lambda: Source(name, content()), target)
+
+    def open(
+        self,
+        name: str,
+        source: Callable[[], Source],
+        target: str | None = None,
+        options: ImportOptions = GUESS,
+    ) -> None:
+        """Read a table. If that fails, the current work stays as it is."""
+
+        def work(job: Job) -> Table:
+            try:
+                table = read_table(source(), options, job.progress)
+                return SetRole((target,), Role.TARGET).apply(table) if target else table
+            except TertileError as error:
+                raise TertileError(f"{name} could not be opened. {error}") from None
+
+        self.opening.request(object(), work)
+
+    def write(self, work: Callable[[Job], str]) -> None:
+        """Run an export, which returns what to tell. One that is under way is never cut short for it."""
+        if self.exporting.running:
+            self.failed.emit("Another export is still running. Try again when it has finished.")
+        else:
+            self.exporting.request(object(), work)
+
+    def set_evaluating(self, wanted: bool) -> None:
+        """Models are fitted only while someone looks at the result."""
+        self._evaluating = wanted
+        self._update_comparison()
+
+    def cancel(self) -> None:
+        """Stop all running work."""
+        self._edits.clear()
+        for computation in reversed(self.computations):
+            computation.cancel()
+
+    def resume(self) -> None:
+        """Start again whatever was cancelled."""
+        for computation in (self.comparison, self.picture, self.associations):
+            if computation.cancelled:
+                computation.outdate()
+        self._update_associations()
+
+    def _announce(self, before: State | None) -> None:
+        table = self.state.table
+        if before is None or before.table.source is not table.source:
+            for computation in (self.associations, self.picture, self.comparison):
+                computation.outdate(forget=True)
+        if before is not None and before.table is not table:
+            self.editing.outdate()
+        if not all(name in table.by_name for name in self.focus):
+            self.set_focus()
+        self._update_associations()
+        self.state_changed.emit()
+
+    def _take_opened(self) -> None:
+        if self.opening.error:
+            self.failed.emit(self.opening.error)
+        elif table := self.opening.ready:
+            self.opening.outdate(forget=True)
+            self._edits.clear()
+            self.set_focus()
+            self.change(f"Open {table.source.name}", State(table))
+            self.opened.emit()
+
+    def _start_edit(self) -> None:
+        if self._edits:
+            edit, table = self._edits[0][1], self.state.table
+            self.editing.request((edit, table), lambda _: edit.apply(table))
+
+    def _take_edited(self) -> None:
+        table, error = self.editing.ready, self.editing.error
+        if table or error:
+            step, _ = self._edits.pop(0)
+            self.editing.outdate(forget=True)
+            if table:
+                self.change(step, replace(self.state, table=table))
+            else:
+                self.failed.emit(error)
+                self.state_changed.emit()  # puts back the control that asked for the edit
+            self._start_edit()
+
+    def _take_exported(self) -> None:
+        if self.exporting.error:
+            self.failed.emit(self.exporting.error)
+        elif self.exporting.ready:
+            self.told.emit(self.exporting.ready)
+
+    def _update_associations(self) -> None:
+        table, method, cache = self.state.table, self.state.method, self._cache
+        key = method, tuple(column.token for column in table.analysed)
+
+        def relate(job: Job) -> Associations:
+            table.require_pairs()
+            matrix = association_matrix(
+                Variables.of(table.analysed), method, between(job.progress, 0, 0.8)
+            )
+            links = find_links(matrix, between(job.progress, 0.8, 1))
+            return Associations(links, anchors(links))
+
+        self.associations.request(key, lambda job: cache.get(key, lambda: relate(job)))
+        self._update_picture()
+
+    def _update_picture(self) -> None:
+        if ready := self.associations.ready:
+            alpha, target = self.state.alpha, self.state.table.target
+            name = target.name if target else None
+            self.picture.request(
+                (ready, alpha, name),
+                lambda _: picture_of(tertile_graph(ready.links, alpha), ready.homes, name),
+            )
+        else:
+            self.picture.outdate(forget=self.associations.error is not None)
+        self._update_comparison()
+
+    def _update_comparison(self) -> None:
+        state = self.history.state
+        if (
+            state is None
+            or state.table.target is None
+            or self.associations.running
+            or self.picture.running
+        ):
+            self.comparison.outdate()
+            return
+        table, plan, cache = state.table, state.plan, self._cache
+        working, *others = self.subsets
+        subsets = (
+            (*others, working) if len(working.columns) < len(table.features) else tuple(others)
+        )
+        key: Hashable = table, plan, subsets
+
+        def work(job: Job) -> Comparison:
+            from engine.evaluation.comparison import compare  # scikit-learn is slow to import
+
+            return compare(table, subsets, plan, job.progress, job.report, cache)
+
+        if self._evaluating and not (self.associations.cancelled or self.picture.cancelled):
+            self.comparison.request(key, work)
+        else:
+            self.comparison.outdate(unless=key)

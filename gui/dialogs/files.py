@@ -1,0 +1,90 @@
+"""Ask where to write, and never replace the source unasked."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from engine.errors import TertileError
+from engine.export import SourceInTheWayError, refuse_sources, replacing
+from gui.controller import Controller
+from gui.jobs import Job
+
+_IMAGE_FORMATS = {".png": "PNG image", ".jpg": "JPEG image"}
+
+
+def ask_destination(
+    controller: Controller, parent: QWidget, title: str, stem: str, formats: dict[str, str]
+) -> Path | None:
+    """Return a path that ends in one of the formats' suffixes and may be written, or `None`."""
+    source = controller.state.table.source
+    folder = source.path.parent if source.path else Path.home()
+    stem = "".join(
+        c if c.isalnum() else "-" for c in f"{Path(source.name).stem} {stem.lower()}"
+    ).strip("-")
+    filters = {f"{label} (*{suffix})": suffix for suffix, label in formats.items()}
+    dialog = QFileDialog(parent, title, str(folder), ";;".join(filters))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(formats)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    dialog.selectFile(stem)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    if not accepted:
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    if path.suffix.lower() not in formats:  # a name such as "alpha 0.1"
+        path = path.with_name(path.name + filters[dialog.selectedNameFilter()])
+        if path.exists() and not confirm(parent, f"{path.name} already exists.", "Replace it"):
+            return None
+    try:
+        refuse_sources(path, controller.state.table.files)
+    except SourceInTheWayError as error:
+        if not confirm(
+            parent,
+            f"{error} If you replace it, whatever you did not export is gone from it for good.",
+            "Replace the source",
+        ):
+            return None
+    return path
+
+
+def confirm(parent: QWidget, question: str, action: str) -> bool:
+    """Ask before a step that loses something. The safe answer is the default."""
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, "Tertile", question, QMessageBox.StandardButton.Cancel, parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    go_on = box.addButton(action, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is go_on
+
+
+def save_image(
+    controller: Controller, parent: QWidget, name: str, draw: Callable[[], QImage | None]
+) -> None:
+    """Save a view's picture. `draw` gives `None` while the view is empty or out of date."""
+    image = draw()
+    if image is None:
+        controller.failed.emit(f"There is no current {name} to save. Wait until it is on show.")
+        return
+    path = ask_destination(controller, parent, f"Save the {name} as an image", name, _IMAGE_FORMATS)
+    if path is None:
+        return
+
+    def work(job: Job) -> str:
+        encoded = QBuffer()
+        if not image.save(
+            encoded, path.suffix[1:].upper(), 95 if path.suffix.lower() == ".jpg" else -1
+        ):  # type: ignore[call-overload]
+            raise TertileError(f"The image could not be made as {path.suffix}. Try another format.")
+        job.progress(0.9)
+        with replacing(path) as stream:
+            stream.write(encoded.data().data())
+        return f"Saved the {name} to {path}."
+
+    controller.write(work)

@@ -1,0 +1,68 @@
+"""The sentences that explain a column or a pair, the same wherever it is pointed at."""
+
+import numpy as np
+
+from engine.graph.tertiles import PRUNED, TertileGraph
+from engine.notices import counted
+from engine.table.column import Column, Role
+from engine.table.roles import LEFT_OUT
+from gui.controller import Controller
+
+TERTILES = ("least connected", "in between", "most connected")
+ETA = "Eta is the sum of |r| over a column's links."
+
+
+def explain(controller: Controller, names: tuple[str, ...]) -> list[str]:
+    """Return a title, then what is known about one column or a pair."""
+    picture, matrix, table = controller.picture.ready, controller.matrix, controller.state.table
+    if not names or not all(name in table.by_name for name in names):
+        return []
+    lines = [" and ".join(names)]
+    if len(names) == 1:
+        lines.append(_standing(table.by_name[names[0]], controller))
+    if matrix is None or not all(name in matrix.index for name in names):
+        return lines
+    if len(names) == 2:
+        return [
+            *lines,
+            matrix.describe(*names),
+            *([_pair_in(picture.graph, *names)] if picture else []),
+        ]
+    if picture:
+        lines.append(_column_in(picture.graph, names[0]))
+    if table.target and table.target.name != names[0]:
+        lines.append(f"With {table.target.name}: {matrix.describe(names[0], table.target.name)}")
+    return lines
+
+
+def _standing(column: Column, controller: Controller) -> str:
+    kind = column.kind.capitalize()
+    if column.role is Role.FEATURE:
+        return f"{kind}, {'left out of' if column.name in controller.state.unticked else 'in'} the working subset"
+    if column.role is Role.IGNORED:
+        reasons = [f" because {LEFT_OUT[flag]}" for flag in column.flags if flag in LEFT_OUT]
+        return f"{kind}, ignored{reasons[0] if reasons else ''}"
+    return f"{kind}, the {column.role} column"
+
+
+def _column_in(graph: TertileGraph, name: str) -> str:
+    at = graph.matrix.index[name]
+    if graph.layer[at] == PRUNED:
+        return f"Pruned: no link reaches sigma {graph.sigma:.3f}"
+    links = int(np.count_nonzero(graph.links_of(at)))
+    return f"T{graph.layer[at] + 1}, eta {graph.eta[at]:.2f} from {counted(links, 'link')}"
+
+
+def _pair_in(graph: TertileGraph, first: str, second: str) -> str:
+    a, b = graph.matrix.index[first], graph.matrix.index[second]
+    if any({first, second} == set(bridge[:2]) for bridge in graph.bridges):
+        low, high = sorted(graph.layer[[a, b]] + 1)
+        return f"Bridge: the strongest link between T{low} and T{high}"
+    if graph.links_of(a)[b]:
+        return f"Linked: |r| reaches sigma {graph.sigma:.3f}"
+    enough = abs(graph.matrix.values[a, b]) >= graph.sigma
+    return (
+        "Not linked: too few shared rows"
+        if enough
+        else f"Not linked: |r| is under sigma {graph.sigma:.3f}"
+    )

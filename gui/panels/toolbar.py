@@ -1,0 +1,86 @@
+"""The choices that every tab depends on: the file, the target and the measure."""
+
+from dataclasses import replace
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolBar
+
+from engine.association import MEASURES
+from engine.notices import counted
+from engine.table.column import Role
+from engine.table.edits import SetRole, can_play
+from engine.table.table import Table
+from gui.controller import Controller
+from gui.views.widgets import Choice, Line, button, label
+
+
+class Toolbar(QToolBar):
+    """`actions` are the menu's, by name."""
+
+    def __init__(self, controller: Controller, actions: dict[str, QAction]) -> None:
+        super().__init__("Toolbar")
+        self.setMovable(False)
+        self.toggleViewAction().setVisible(False)
+        self._controller = controller
+        self._table: Table | None = None
+        self._offered: list[str] = []
+        self._file = Line()
+        self._file.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._file.setMinimumWidth(80)
+        self.target = Choice("Target", "The column that you want to predict.", self._set_target)
+        self.target.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.target.setMinimumContentsLength(16)
+        self.target.setStyleSheet("combobox-popup: 0")  # the other kind measures every entry
+        self.target.setMaxVisibleItems(24)
+        about = "\n".join(
+            [
+                "How pairs of number columns are compared.",
+                *(f"{m.label}: {m.about}" for m in MEASURES.values()),
+            ]
+        )
+        self.measure = Choice(
+            "Measure", about, self._set_measure, [(m.name, m.label) for m in MEASURES.values()]
+        )
+        self.export = button(
+            "Export…", "Write a subset to a file.", actions["export"].trigger, "primary"
+        )
+        self.addWidget(button("Open…", "Open another table.", actions["open"].trigger))
+        self.addActions([actions["undo"], actions["redo"]])
+        self.addSeparator()
+        for widget in (
+            self._file,
+            label("Target"),
+            self.target,
+            label("  Measure"),
+            self.measure,
+            label(" "),
+            self.export,
+        ):
+            self.addWidget(widget)
+        controller.state_changed.connect(self._refresh)
+
+    def _set_target(self, name: str | None) -> None:
+        target = self._controller.state.table.target
+        if name is not None:
+            self._controller.edit("Change target", SetRole((name,), Role.TARGET))
+        elif target:
+            self._controller.edit("Change target", SetRole((target.name,), Role.FEATURE))
+
+    def _set_measure(self, method: str) -> None:
+        self._controller.change("Change measure", replace(self._controller.state, method=method))
+
+    def _refresh(self) -> None:
+        table = self._controller.state.table
+        if table is not self._table:
+            self._table = table
+            self._file.say(
+                f"{table.source.name}   {counted(table.rows, 'row')} × {counted(len(table.columns), 'column')}"
+            )
+            names = [column.name for column in table.columns if can_play(column, Role.TARGET)]
+            if names != self._offered or not self.target.count():
+                self._offered = names
+                self.target.offer([(None, "(none)"), *zip(names, names, strict=True)])
+        self.target.select(table.target and table.target.name)
+        self.measure.select(self._controller.state.method)

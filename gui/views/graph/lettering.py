@@ -1,0 +1,217 @@
+"""All text in the 3D view: the legend, the planes' titles and the labels."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from engine.arrays import Floats, Mask
+from gui.theme import Theme
+from gui.views.colours import diverging, rgba
+from gui.views.graph.frame import Fill, Frame, Strokes, Text
+from gui.views.graph.scene import Plane, Scene
+from gui.views.graph.space import Space
+from gui.views.widgets import resized
+
+_MAX_LABELS = 90
+_MAX_LABEL_WIDTH = 170
+_TICK_BOX = 22
+_MARGIN = 10
+
+
+class Lettering:
+    """Adds text to a frame, in order of importance, wherever there is still room."""
+
+    def __init__(self, frame: Frame, scene: Scene, size: QSizeF, font: QFont, theme: Theme) -> None:
+        self._frame, self._scene, self._size, self._theme = frame, scene, size, theme
+        self._plain, self._bold = font, resized(font, 1, bold=True)
+        self._small, self._title = resized(font, 0.9), resized(font, 1.3, bold=True)
+        self._line = QFontMetricsF(font).height()
+        self._space = Space(size.width(), size.height())
+        self._backdrops: list[Floats] = []
+        details = [line for plane in scene.planes for line in plane.details]
+        self._title_width = (
+            max(self._width(line, self._small) for line in ["least connected", *details]) + 4
+        )
+
+    def stage(self) -> tuple[float, float, float, float]:
+        """Return the box that is left for the planes: left, top, width and height."""
+        left, top = self._title_width + 2 * _MARGIN, _MARGIN + 4
+        return (
+            left,
+            top,
+            self._size.width() - left - 1.5 * _MARGIN,
+            self._size.height() - top - 2 * self._line - 1.6 * _MARGIN,
+        )
+
+    def write(self, outlines: Floats, lit: Mask) -> None:
+        """Add everything, once the frame's nodes have their places."""
+        top = self._size.height() - 2 * self._line - _MARGIN
+        footer = QRectF(0, top, self._size.width(), self._size.height() - top)
+        self._space.take(footer)
+        for plane in reversed(range(len(self._scene.planes))):
+            self._plane_title(plane, outlines[plane])
+        for (x, y), radius in zip(
+            self._frame.centres.tolist(), (0.72 * self._frame.radii).tolist(), strict=True
+        ):
+            if radius > 3:  # specks in a crowd may be covered, or no name would ever show
+                self._space.take(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))
+        self._node_labels(outlines[..., :2].mean(axis=1), lit)
+        self._bridge_labels()
+        if self._backdrops:
+            self._frame.shapes.append(Strokes(np.concatenate(self._backdrops)))
+        self._panel(footer)
+        self._legend(top + 4)
+        unnamed = int(lit.sum()) - sum(lit[node] for node in self._frame.labels)
+        hint = f"  {unnamed:,} names do not fit: zoom in, or point at a node." if unnamed else ""
+        caption = QFontMetricsF(self._small).elidedText(
+            self._scene.caption + hint, Qt.TextElideMode.ElideRight, footer.width() - 2 * _MARGIN
+        )
+        self._text(_MARGIN, top + self._line + 6, caption, self._small, self._theme.muted)
+
+    def _width(self, text: str, font: QFont) -> float:
+        return QFontMetricsF(font).horizontalAdvance(text)
+
+    def _text(self, x: float, y: float, text: str, font: QFont, colour: str) -> float:
+        box = QRectF(x, y, self._width(text, font) + 1, self._line)
+        self._frame.texts.append(Text(box, text, font, colour))
+        return box.right()
+
+    def _panel(self, box: QRectF) -> None:
+        corners = [box.topLeft(), box.topRight(), box.bottomRight(), box.bottomLeft()]
+        self._frame.shapes.append(
+            Fill(np.array([(c.x(), c.y()) for c in corners]), rgba(self._theme.base, 0.88))
+        )
+
+    def _stroke(
+        self, start: tuple[float, float], end: tuple[float, float], radius: float, colour: str
+    ) -> None:
+        self._frame.shapes.append(Strokes.of(start, end, radius, rgba(colour)))
+
+    def _plane_title(self, number: int, outline: Floats) -> None:
+        plane: Plane = self._scene.planes[number]
+        height = (1.35 + len(plane.details)) * self._line
+        x = max(_MARGIN, outline[:, 0].min() - self._title_width - _MARGIN)
+        y = (outline[:, 1].mean() + outline[outline[:, 0].argmin(), 1]) / 2 - height * 0.75
+        shifts = sorted(range(-240, 241, 8), key=abs)
+        box = self._space.claim(
+            *(QRectF(x, y + shift, self._title_width, height) for shift in shifts)
+        )
+        if box is None:
+            return
+        self._frame.plane_boxes[number] = box
+        self._panel(box)
+        x, y, theme = box.left() + 8, box.top() + 0.6 * self._line, self._theme
+        self._stroke((x, y), (x, y), 7.5, theme.muted if plane.ticked is False else theme.accent)
+        if plane.ticked:
+            self._stroke((x - 3.4, y + 0.2), (x - 1, y + 2.6), 0.9, theme.on_accent)
+            self._stroke((x - 1, y + 2.6), (x + 3.5, y - 2.4), 0.9, theme.on_accent)
+        elif plane.ticked is None:
+            self._stroke((x - 3.2, y), (x + 3.2, y), 0.9, theme.on_accent)
+        else:
+            self._stroke((x, y), (x, y), 6.2, theme.base)
+        self._text(box.left() + _TICK_BOX, y - self._line / 2, plane.title, self._title, theme.text)
+        for at, line in enumerate(plane.details):
+            self._text(
+                box.left(), box.top() + (1.3 + at) * self._line, line, self._small, theme.muted
+            )
+
+    def _node_labels(self, middles: Floats, lit: Mask) -> None:
+        scene, frame = self._scene, self._frame
+        centres = frame.centres
+        on_screen = ((centres >= 0) & (centres <= (self._size.width(), self._size.height()))).all(
+            axis=1
+        )
+        # Each plane's largest first, in turns, so that a crowded plane does not use up the labels.
+        turn = np.arange(len(centres)) - np.searchsorted(scene.plane, scene.plane)
+        leading = [*scene.focus, *([] if scene.target is None else [scene.target])]
+        order = dict.fromkeys(
+            [
+                *leading,
+                *scene.bridges.ends[lit[scene.bridges.ends]].tolist(),
+                *np.lexsort((turn, ~lit)).tolist(),
+            ]
+        )
+        crowded = frame.radii.max(initial=5) < 5
+        metrics = {False: QFontMetricsF(self._plain), True: QFontMetricsF(self._bold)}
+        for node in [node for node in order if on_screen[node]][
+            : _MAX_LABELS // (4 if crowded else 1)
+        ]:
+            bold = node in leading
+            text = metrics[bold].elidedText(
+                scene.names[node], Qt.TextElideMode.ElideMiddle, _MAX_LABEL_WIDTH
+            )
+            text += " (target)" * (node == scene.target)
+            x, y = centres[node]
+            away = (centres[node] - middles[scene.plane[node]]) * (1, 1.6)
+            reach = frame.radii[node] + (6 if bold else 3.5)
+            if box := self._space.claim_beside(
+                x, y, reach, metrics[bold].horizontalAdvance(text) + 6, self._line - 1, tuple(away)
+            ):
+                frame.labels[node] = box
+                colour = (
+                    self._theme.text
+                    if lit[node] and (scene.ticked[node] or bold)
+                    else self._theme.muted
+                )
+                self._pill(
+                    box,
+                    text,
+                    self._bold if bold else self._plain,
+                    colour,
+                    rgba(self._theme.base, 0.72),
+                )
+
+    def _bridge_labels(self) -> None:
+        if self._scene.focus:
+            return
+        for ends, r in zip(self._scene.bridges.ends, self._scene.bridges.r, strict=True):
+            text = f"{r:+.2f}".replace("-", "−")
+            width, height = self._width(text, self._bold) + 10, self._line + 1
+            start, end = self._frame.centres[ends]
+            spots = [start + share * (end - start) for share in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)]
+            if box := self._space.claim(
+                *(QRectF(x - width / 2, y - height / 2, width, height) for x, y in spots)
+            ):
+                self._pill(box, text, self._bold, self._theme.base, rgba(self._theme.text))
+
+    def _pill(
+        self, box: QRectF, text: str, font: QFont, colour: str, backdrop: tuple[float, ...]
+    ) -> None:
+        radius, y = box.height() / 2, box.center().y()
+        inset = min(radius, box.width() / 2)
+        self._backdrops.append(
+            Strokes.of((box.left() + inset, y), (box.right() - inset, y), radius, backdrop).rows
+        )
+        self._frame.texts.append(
+            Text(
+                box.adjusted((box.width() - self._width(text, font)) / 2, 0, 0, 0),
+                text,
+                font,
+                colour,
+            )
+        )
+
+    def _legend(self, top: float) -> None:
+        theme, y = self._theme, top + self._line / 2
+        x = self._text(_MARGIN, top, "r −1", self._small, theme.muted) + 7
+        steps = np.column_stack([x + np.linspace(0, 64, 33), np.full(33, y)])
+        self._frame.shapes.append(
+            Strokes.of(steps, steps, 3.5, diverging(np.linspace(-1, 1, 33), theme))
+        )
+        x = self._text(x + 71, top, "+1", self._small, theme.muted)
+        entries = [
+            ("bridge", [(12, 3.6, theme.text), (12, 2.7, theme.base), (12, 1.9, theme.scale[-1])]),
+            ("in subset", [(0, 5, theme.node)]),
+            ("left out", [(0, 5, theme.muted), (0, 3.6, theme.base)]),
+            *[("target", [(0, 5, theme.text), (0, 3.8, theme.target)])]
+            * (self._scene.target is not None),
+            ("size: eta, the sum of a column's |r|", []),
+        ]
+        for text, strokes in entries:
+            x += 20 if strokes else 4
+            after = x + 10 + max((length for length, _, _ in strokes), default=0)
+            if after + self._width(text, self._small) > self._size.width():
+                break
+            for length, radius, colour in strokes:
+                self._stroke((x, y), (x + length, y), radius, colour)
+            x = self._text(after, top, text, self._small, theme.muted)

@@ -1,0 +1,214 @@
+"""The widget: it owns the camera, listens to the mouse and keys, and picks a canvas."""
+
+from collections.abc import Callable
+from functools import cache
+
+from PySide6.QtCore import QPoint, QPointF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QOffscreenSurface,
+    QOpenGLContext,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+
+from gui import theme
+from gui.views.graph.camera import Camera
+from gui.views.graph.compose import compose
+from gui.views.graph.frame import Frame, Hit
+from gui.views.graph.raster import RasterCanvas, paint_frame
+from gui.views.graph.scene import Scene
+from gui.views.images import painted
+from gui.views.widgets import column, tip
+
+_DEGREES_PER_PIXEL = 0.35
+_KEY_TURNS = {
+    Qt.Key.Key_Left: (-5, 0, 0),
+    Qt.Key.Key_Right: (5, 0, 0),
+    Qt.Key.Key_Up: (0, -5, 0),
+    Qt.Key.Key_Down: (0, 5, 0),
+    Qt.Key.Key_Q: (0, 0, 5),
+    Qt.Key.Key_E: (0, 0, -5),
+}
+_KEY_ZOOMS = {Qt.Key.Key_Plus: 1.2, Qt.Key.Key_Equal: 1.2, Qt.Key.Key_Minus: 1 / 1.2}
+
+
+@cache
+def opengl_works() -> bool:
+    """Probe with a throwaway context: a GL widget that cannot get one blanks the whole window."""
+    context, surface = QOpenGLContext(), QOffscreenSurface()
+    surface.create()
+    works = (
+        context.create() and context.makeCurrent(surface) and context.format().majorVersion() >= 2
+    )
+    context.doneCurrent()
+    return works
+
+
+class GraphView(QWidget):
+    """Signals carry a `Hit`. `explain` gives the tooltip for one."""
+
+    clicked = Signal(object)
+    toggled = Signal(object)
+    menu_wanted = Signal(object, QPoint)
+
+    def __init__(self, explain: Callable[[Hit], str]) -> None:
+        super().__init__()
+        self.setAccessibleName("3D tertile graph")
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(320, 220)
+        self.scene: Scene | None = None
+        self.camera = Camera()
+        self._explain = explain
+        self._frame: Frame | None = None
+        self._middle = (0.0, 0.0)
+        self._hover = Hit()
+        self._pressed_at = self._dragged_to = QPointF()
+        self._dragging = False
+        self._layout = column()
+        self.setLayout(self._layout)
+        self.canvas = self._mount(self._opengl_canvas() or RasterCanvas(self.frame))
+        theme.appearance.changed.connect(self._redraw)
+
+    def show_scene(self, scene: Scene | None) -> None:
+        """Draw another scene from the same camera."""
+        if scene is None or self.scene is None or scene.names != self.scene.names:
+            self._hover = Hit()
+        self.scene = scene
+        self._redraw()
+
+    def look(self, camera: Camera) -> None:
+        """Move the camera."""
+        self.camera = camera
+        self._redraw()
+
+    def frame(self) -> Frame:
+        """Return what is on screen."""
+        if self._frame is None:
+            self._frame = self._compose(self._hover.nodes)
+        return self._frame
+
+    def image(self) -> QImage:
+        """Draw the same picture at print resolution."""
+        frame = self._compose(())
+        return painted(self.size(), lambda painter: paint_frame(painter, frame, self.rect()))
+
+    def use_raster(self) -> None:
+        """Go on without OpenGL."""
+        if not isinstance(self.canvas, RasterCanvas):
+            self.canvas.hide()
+            self.canvas.deleteLater()
+            self.canvas = self._mount(RasterCanvas(self.frame))
+
+    def _opengl_canvas(self) -> QWidget | None:
+        if not opengl_works():
+            return None
+        try:
+            from gui.views.graph.opengl import OpenGLCanvas
+        except (ImportError, AttributeError):  # how PyOpenGL reports a missing system library
+            return None
+        canvas = OpenGLCanvas(self.frame)
+        canvas.failed.connect(self.use_raster, Qt.ConnectionType.QueuedConnection)
+        return canvas
+
+    def _mount(self, canvas: QWidget) -> QWidget:
+        canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._layout.addWidget(canvas)
+        return canvas
+
+    def _compose(self, hover: tuple[int, ...]) -> Frame:
+        if self.scene is None:
+            return Frame(theme.current().base)
+        frame, projection = compose(
+            self.scene, self.camera, QSizeF(self.size()), self.font(), theme.current(), hover
+        )
+        self._middle = tuple(projection.middle)
+        return frame
+
+    def _redraw(self) -> None:
+        self._frame = None
+        self.canvas.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._redraw()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = self._dragged_to = event.position()
+        self._dragging = False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons() & (Qt.MouseButton.LeftButton | Qt.MouseButton.MiddleButton):
+            self._point_at(self.frame().hit(event.position()), event.globalPosition().toPoint())
+            return
+        self._dragging |= (
+            event.position() - self._pressed_at
+        ).manhattanLength() >= QApplication.startDragDistance() / 2
+        if not self._dragging:
+            return
+        step, self._dragged_to = event.position() - self._dragged_to, event.position()
+        if (
+            event.buttons() & Qt.MouseButton.MiddleButton
+            or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        ):
+            self.look(self.camera.panned(step.x(), step.y()))
+        elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.look(self.camera.turned(roll=-step.x() * _DEGREES_PER_PIXEL))
+        else:
+            self.look(
+                self.camera.turned(step.x() * _DEGREES_PER_PIXEL, step.y() * _DEGREES_PER_PIXEL)
+            )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and not self._dragging:
+            hit = self.frame().hit(event.position())
+            toggles = (
+                hit.plane is not None or event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            )
+            (self.toggled if toggles else self.clicked).emit(hit)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+        if (
+            event.button() == Qt.MouseButton.LeftButton
+            and len((hit := self.frame().hit(event.position())).nodes) == 1
+        ):
+            self.toggled.emit(hit)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        about = event.position().x() - self._middle[0], event.position().y() - self._middle[1]
+        self.look(self.camera.zoomed(1.0015 ** event.angleDelta().y(), about))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _KEY_TURNS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.look(self.camera.panned(4 * _KEY_TURNS[key][0], 4 * _KEY_TURNS[key][1]))
+        elif key in _KEY_TURNS:
+            self.look(self.camera.turned(*_KEY_TURNS[key]))
+        elif key in _KEY_ZOOMS:
+            self.look(self.camera.zoomed(_KEY_ZOOMS[key]))
+        elif key == Qt.Key.Key_Space and self.scene:
+            self.toggled.emit(Hit(nodes=self.scene.focus))
+        elif key == Qt.Key.Key_Escape:
+            self.clicked.emit(Hit())
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_wanted.emit(self.frame().hit(QPointF(event.pos())), event.globalPos())
+
+    def leaveEvent(self, event: object) -> None:
+        self._point_at(Hit(), QPoint())
+
+    def _point_at(self, hit: Hit, where: QPoint) -> None:
+        if hit != self._hover:
+            self._hover = hit
+            self.setCursor(
+                Qt.CursorShape.ArrowCursor if hit == Hit() else Qt.CursorShape.PointingHandCursor
+            )
+            QToolTip.showText(where, "" if hit == Hit() else tip(self._explain(hit)), self)
+            self._redraw()

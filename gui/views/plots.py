@@ -1,0 +1,206 @@
+"""Flat plots, on pyqtgraph."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtWidgets import QSizePolicy
+
+from engine.arrays import Floats, Ints
+from gui import theme
+from gui.views.colours import ink_on
+from gui.views.images import painted
+from gui.views.widgets import resized, tip
+
+_MAX_TICK_WIDTH = 120
+_MAX_COUNTED_CLASSES = 15
+
+
+@dataclass(frozen=True)
+class Axis:
+    """With `labels`, the values are their positions. With `spell`, it words the ticks."""
+
+    title: str = ""
+    labels: Sequence[str] = ()
+    spell: Callable[[float], str] | None = None
+
+
+@dataclass(frozen=True)
+class Spread:
+    """One row of a comparison: its value on each fold, their mean and their deviation."""
+
+    label: str
+    values: list[float]
+    mean: float
+    deviation: float
+
+
+class _AxisItem(pg.AxisItem):
+    spell: Callable[[float], str] | None = None
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.spell:
+            return [self.spell(value) for value in values]
+        return [f"{value:z,.10g}" for value in np.round(values, max(0, 2 - int(np.log10(spacing))))]
+
+
+class Plot(pg.PlotWidget):
+    """Each `show_` method replaces the content, which is drawn again when the theme changes."""
+
+    def __init__(self, name: str) -> None:
+        axes = {side: _AxisItem(side) for side in ("left", "bottom")}
+        super().__init__(axisItems=axes, enableMenu=False)
+        self.setAccessibleName(name)
+        self.setAntialiasing(True)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(160, 110)
+        self.plotItem.setMouseEnabled(False, False)
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(4, 8, 12, 4)
+        self._again: Callable[[], None] = lambda: self._begin(Axis(), Axis())
+        self._retheme()
+        theme.appearance.changed.connect(self._retheme)
+
+    def image(self) -> QImage:
+        """Draw the plot at print resolution."""
+        return painted(
+            self.size(),
+            lambda painter: self.scene().render(painter, QRectF(self.rect()), self.sceneRect()),
+        )
+
+    def show_bars(self, edges: Floats, counts: Ints, x: Axis) -> None:
+        """Draw a histogram."""
+        self._again = lambda: self.show_bars(edges, counts, x)
+        look = self._begin(x, Axis("rows"))
+        if len(counts):
+            self.addItem(
+                pg.BarGraphItem(
+                    x0=edges[:-1], x1=edges[1:], height=counts, brush=look.accent, pen=look.base
+                )
+            )
+
+    def show_points(
+        self, xs: Floats, ys: Floats, x: Axis, y: Axis, *, diagonal: bool = False
+    ) -> None:
+        """Draw a scatter plot. Labelled values are shaken apart, so that their numbers show."""
+        self._again = lambda: self.show_points(xs, ys, x, y, diagonal=diagonal)
+        look = self._begin(x, y)
+        shake = np.random.default_rng(0).uniform(-0.3, 0.3, (2, len(xs))) * [
+            [bool(x.labels)],
+            [bool(y.labels)],
+        ]
+        colour = QColor(look.accent)
+        colour.setAlphaF(0.35 if len(xs) > 500 else 0.7)
+        self.addItem(
+            pg.ScatterPlotItem(
+                xs + shake[0], ys + shake[1], size=4 if len(xs) > 500 else 6, pen=None, brush=colour
+            )
+        )
+        if diagonal and len(xs):
+            ends = [xs.min(), xs.max()]
+            self.addItem(
+                pg.PlotCurveItem(
+                    ends, ends, pen=pg.mkPen(look.text, style=Qt.PenStyle.DashLine), antialias=True
+                )
+            )
+
+    def show_spreads(self, spreads: Sequence[Spread], title: str, chosen: int) -> None:
+        """Draw a row per spread, with a line through all at the first one's mean."""
+        self._again = lambda: self.show_spreads(spreads, title, chosen)
+        look = self._begin(
+            Axis(title), Axis(labels=[spread.label for spread in spreads]), downward=True
+        )
+        self.plotItem.setYRange(-0.6, len(spreads) - 0.4, padding=0)
+        rows = [(at, spread) for at, spread in enumerate(spreads) if spread.values]
+        if not rows:
+            return
+        places, means, deviations = np.array([(at, s.mean, s.deviation) for at, s in rows]).T
+        if spreads[0].values:
+            self.addItem(
+                pg.InfiniteLine(
+                    spreads[0].mean, pen=pg.mkPen(look.muted, style=Qt.PenStyle.DashLine)
+                )
+            )
+        colours = [QColor(look.accent if at == chosen else look.node) for at, _ in rows]
+        bands = [QColor(colour.red(), colour.green(), colour.blue(), 50) for colour in colours]
+        self.addItem(
+            pg.BarGraphItem(
+                x=means,
+                y=places,
+                width=2 * np.nan_to_num(deviations),
+                height=0.42,
+                brushes=bands,
+                pen=pg.mkPen(None),
+            )
+        )
+        folds = np.array([(value, at) for at, spread in rows for value in spread.values])
+        self.addItem(pg.ScatterPlotItem(pos=folds, size=6, pen=look.muted, brush=None))
+        self.addItem(
+            pg.ScatterPlotItem(means, places, size=13, symbol="d", pen=look.base, brush=colours)
+        )
+
+    def show_counts(self, counts: Ints, x: Axis, y: Axis) -> None:
+        """Draw a square table of counts, each shaded by its share of its row."""
+        self._again = lambda: self.show_counts(counts, x, y)
+        look = self._begin(x, y, downward=True)
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        shades = pg.ColorMap([0, 1], [look.window, look.accent])
+        rect = QRectF(-0.5, -0.5, len(counts), len(counts))
+        self.addItem(pg.ImageItem(shades.map(shares.T), levels=(0, 255), rect=rect))
+        if len(counts) <= _MAX_COUNTED_CLASSES:
+            for down, across in np.argwhere(counts):
+                text = pg.TextItem(
+                    f"{counts[down, across]:,}",
+                    ink_on(shades.mapToQColor(shares[down, across])),
+                    anchor=(0.5, 0.5),
+                )
+                text.setPos(across, down)
+                self.addItem(text, ignoreBounds=True)
+
+    def _retheme(self) -> None:
+        self._again()
+
+    def _begin(self, x: Axis, y: Axis, *, downward: bool = False) -> theme.Theme:
+        look = theme.current()
+        self.plotItem.clear()
+        self.setBackground(look.base)
+        self.plotItem.invertY(downward)
+        self.plotItem.enableAutoRange()
+        for side, axis in (("bottom", x), ("left", y)):
+            item = self.plotItem.getAxis(side)
+            item.spell = axis.spell
+            item.enableAutoSIPrefix(False)
+            item.setPen(look.line)
+            item.setTextPen(look.muted)
+            item.setStyle(tickFont=resized(self.font(), 0.9), maxTickLevel=1, maxTextLevel=1)
+            room = (self.width() if side == "bottom" else self.height()) - 50
+            item.setLabel(escape(self._elided(axis.title, max(room, 100))) or None, color=look.text)
+            ticks = [
+                (at, self._elided(text, _MAX_TICK_WIDTH)) for at, text in enumerate(axis.labels)
+            ]
+            each = (
+                max(
+                    (self.fontMetrics().horizontalAdvance(text) + 6 for _, text in ticks), default=1
+                )
+                if side == "bottom"
+                else self.fontMetrics().height()
+            )
+            item.setTicks(
+                [ticks[:: max(1, int(np.ceil(len(ticks) * each / max(room, 100))))]]
+                if ticks
+                else None
+            )
+            item.setToolTip(tip("\n".join([axis.title, *axis.labels[:40]]).strip()))
+        return look
+
+    def _elided(self, text: str, width: int) -> str:
+        return str(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, width))
+
+    def resizeEvent(self, event: object) -> None:
+        super().resizeEvent(event)
+        if "_again" in self.__dict__:  # pyqtgraph resizes while it is still being built
+            self._again()

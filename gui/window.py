@@ -1,0 +1,241 @@
+"""The main window. It shows at once, and loads everything else behind the start screen."""
+
+import gc
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module, resources
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QMimeData, QSettings, QSize, QTimer
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QIcon,
+    QKeySequence,
+)
+from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QStackedWidget
+
+from engine import VERSION
+from gui import theme
+from gui.actions import Command, fill
+from gui.jobs import Computation, Job, explained
+from gui.panels.start import StartScreen
+from gui.views.widgets import Banner, column, holding, no_mnemonic
+from resources.examples import EXAMPLES, Example
+
+if TYPE_CHECKING:
+    from gui.controller import Controller
+    from gui.workspace import Workspace
+
+_MAX_RECENT = 5
+_IDLE_BEFORE_WARMING_MS = 1500
+_KEY = QKeySequence.StandardKey
+
+
+class Window(QMainWindow):
+    """A table that is asked for before the loading has ended waits for it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Tertile")
+        self.setWindowIcon(QIcon(str(resources.files("resources") / "icon.svg")))
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.controller: Controller | None = None
+        self.workspace: Workspace | None = None
+        self._waiting: Callable[[Controller], None] | None = None
+        self.banner = Banner()
+        self.start = StartScreen(self.windowIcon(), _recent())
+        self.start.open_wanted.connect(self.ask_path)
+        self.start.path_chosen.connect(self.open_path)
+        self.start.example_chosen.connect(self.open_example)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start)
+        self.setCentralWidget(holding(column(self.banner, self._pages, spacing=0)))
+        self._add_menus()
+        self.loading: Computation[None] = Computation("Loading", self)
+        self.loading.changed.connect(self._take_loaded)
+        self.warming: Computation[None] = Computation("Warming up", self)
+        QTimer.singleShot(30, self, lambda: self.loading.request("load", _load))
+
+    def ask_path(self) -> None:
+        """Let the analyst choose a file."""
+        folder = str(Path(_recent()[0]).parent) if _recent() else ""
+        path, _ = QFileDialog.getOpenFileName(
+            self,
+            "Open a table",
+            folder,
+            "Tables (*.csv *.tsv *.txt *.tab *.dat *.data);;All files (*)",
+        )
+        if path:
+            self.open_path(path)
+
+    def open_path(self, path: str, target: str | None = None) -> None:
+        """Open a file."""
+        self._when_loaded(lambda controller: controller.open_path(path, target))
+
+    def open_example(self, example: Example) -> None:
+        """Open an example, with its target."""
+        self._when_loaded(
+            lambda controller: controller.open_bytes(example.title, example.csv, example.target)
+        )
+
+    def open_pasted(self, data: QMimeData) -> None:
+        """Open a file that was dropped or copied, or cells from a spreadsheet."""
+        if files := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
+            self.open_path(files[0])
+        elif "\n" in (text := data.text()).strip():
+            self._when_loaded(lambda controller: controller.open_bytes("Pasted table", text.encode))
+        else:
+            self.banner.say(
+                "There is no table to paste. Copy some cells, with their titles, first.", "problem"
+            )
+
+    def report_fault(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        """Show an error that nothing else caught, and carry on."""
+        self.banner.say(explained(error), "problem")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_pasted(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.controller and self.workspace and self.controller.state.saved:
+            from gui.dialogs.files import confirm
+
+            if not confirm(
+                self,
+                "Saved subsets last only while this window is open. Export any that you want to keep.",
+                "Close anyway",
+            ):
+                event.ignore()
+                return
+        for computation in self.findChildren(Computation):
+            computation.cancel()
+
+    def _add_menus(self) -> None:
+        titles = ("&File", "&Edit", "&View", "&Analyse", "&Help")
+        self.menus = {title[1:].lower(): self.menuBar().addMenu(title) for title in titles}
+        self.menus["analyse"].setEnabled(False)
+        file = self.menus["file"]
+        self.commands = fill(file, [Command("open", "&Open…", self.ask_path, _KEY.Open)])
+        recent = file.addMenu("Open &recent")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        fill(
+            file.addMenu("Open e&xample"),
+            [Command(e.title, e.title, partial(self.open_example, e)) for e in EXAMPLES],
+        )
+        self.commands |= fill(file, [None, Command("quit", "&Quit", self.close, "Ctrl+Q")])
+        paste = Command(
+            "paste",
+            "&Paste as a new table",
+            lambda: self.open_pasted(QApplication.clipboard().mimeData()),
+            _KEY.Paste,
+        )
+        self.commands |= fill(self.menus["edit"], [paste])
+        looks = {"&System": None, "&Light": theme.LIGHT, "&Dark": theme.DARK}
+        appearance = fill(
+            self.menus["view"].addMenu("&Appearance"),
+            [Command(n[1:].lower(), n, partial(theme.choose, t)) for n, t in looks.items()],
+        )
+        group = QActionGroup(self)
+        for name, action in appearance.items():
+            action.setCheckable(True)
+            group.addAction(action).setChecked(name == "system")
+        about = f"Tertile {VERSION} helps you decide which columns of a table to keep. It works offline."
+        self.commands |= appearance | fill(
+            self.menus["help"], [Command("about", "&About Tertile", lambda: self.banner.say(about))]
+        )
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        fill(
+            menu,
+            [Command(path, no_mnemonic(path), partial(self.open_path, path)) for path in _recent()],
+        )
+
+    def _when_loaded(self, action: "Callable[[Controller], None]") -> None:
+        self.banner.hide()
+        if self.controller:
+            action(self.controller)
+        else:
+            self._waiting = action
+            self.statusBar().showMessage("Starting…")
+
+    def _take_loaded(self) -> None:
+        if self.loading.error:
+            self.banner.say(self.loading.error, "problem")
+        if self.loading.running or self.loading.error or self.loading.cancelled:
+            return
+        from gui.controller import Controller
+        from gui.panels.status import StatusBar
+
+        self.controller = controller = Controller(self)
+        controller.state_changed.connect(self._show_workspace)
+        controller.opened.connect(self._greet_table)
+        controller.told.connect(self.banner.say)
+        controller.failed.connect(lambda text: self.banner.say(text, "problem"))
+        self.setStatusBar(StatusBar(controller))
+        QTimer.singleShot(_IDLE_BEFORE_WARMING_MS, self, self._warm_when_idle)
+        if self._waiting:
+            self._waiting(controller)
+
+    def _warm_when_idle(self) -> None:
+        if self.controller and any(
+            computation.running for computation in self.controller.computations
+        ):
+            QTimer.singleShot(_IDLE_BEFORE_WARMING_MS, self, self._warm_when_idle)
+        elif self.isVisible():
+            self.warming.request("warm", _warm)
+
+    def _show_workspace(self) -> None:
+        from gui.workspace import Workspace
+
+        controller = cast("Controller", self.controller)
+        self.setWindowTitle(
+            f"{controller.state.table.source.name.replace('[*]', '[*][*]')} – Tertile"
+        )
+        if self.workspace is None:
+            self.workspace = Workspace(self, controller, self.menus, self.commands)
+            self._pages.removeWidget(self.start)
+            self._pages.addWidget(self.workspace.tabs)
+            controller.state_changed.emit()
+
+    def _greet_table(self) -> None:
+        controller = cast("Controller", self.controller)
+        if path := controller.state.table.source.path:
+            QSettings().setValue(
+                "recent", list(dict.fromkeys([str(path), *_recent()]))[:_MAX_RECENT]
+            )
+        if notices := controller.notices:
+            more = (
+                f" ({len(notices) - 2:,} more under Notices, bottom right.)"
+                if len(notices) > 2
+                else ""
+            )
+            self.banner.say(" ".join(notice.text for notice in notices[:2]) + more)
+
+
+def _recent() -> list[str]:
+    return cast(list[str], QSettings().value("recent", [], list))
+
+
+def _load(job: Job) -> None:
+    for module in ("gui.controller", "gui.workspace", "gui.panels.status"):
+        import_module(module)
+        job.progress(0)
+    gc.freeze()  # or each full collection stalls the window to walk these libraries
+
+
+def _warm(job: Job) -> None:
+    import_module("engine.evaluation.comparison")
+    import_module("engine.warmup").warm_kernels(job.progress)
+    gc.freeze()

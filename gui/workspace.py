@@ -1,0 +1,271 @@
+"""The tabs, docks and menus that an open table needs, put together."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
+
+from gui.actions import Command, fill
+from gui.controller import Controller
+from gui.dialogs.menus import add_column_entries
+from gui.dialogs.subsets import ExportDialog
+from gui.panels.columns import ColumnsPanel
+from gui.panels.data import DataPanel
+from gui.panels.evaluation import EvaluationPanel
+from gui.panels.graph import CONTROLS, GraphPanel
+from gui.panels.heatmap import HeatmapPanel
+from gui.panels.inspector import InspectorPanel
+from gui.panels.saved import SavedPanel
+from gui.panels.toolbar import Toolbar
+from gui.views.table import TableView
+from gui.views.widgets import no_mnemonic, tip
+
+_AREA, _KEY = Qt.DockWidgetArea, QKeySequence.StandardKey
+
+
+class Workspace(QObject):
+    """Built into the window when the first table has opened."""
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        controller: Controller,
+        menus: dict[str, QMenu],
+        actions: dict[str, QAction],
+    ) -> None:
+        super().__init__(window)
+        self._window, self._controller, self._actions = window, controller, actions
+        self.data, self.graph, self.evaluation = (
+            DataPanel(controller),
+            GraphPanel(controller),
+            EvaluationPanel(controller),
+        )
+        self.columns, self.saved, self.inspector = (
+            ColumnsPanel(controller),
+            SavedPanel(controller),
+            InspectorPanel(controller),
+        )
+        self.heatmaps = [HeatmapPanel(controller, layer) for layer in range(3)]
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Views")
+        for panel, title in (
+            (self.data, "Data"),
+            (self.graph, "Graph"),
+            (self.evaluation, "Evaluation"),
+        ):
+            self.tabs.addTab(panel, title)
+        self.tabs.setCurrentWidget(self.graph)
+        self.docks: dict[QWidget, QDockWidget] = {}
+        self._add_docks()
+        self._needed_by: dict[QWidget, tuple[QWidget, ...]] = {
+            self.inspector: (self.data, self.graph),
+            **dict.fromkeys(self.heatmaps, (self.graph,)),
+        }
+        self._aside: set[QWidget] = set()
+        self._add_menus(menus)
+        self.toolbar = Toolbar(controller, actions)
+        window.addToolBar(self.toolbar)
+        self.tabs.currentChanged.connect(self._follow_tab)
+        controller.state_changed.connect(self._name_steps)
+        controller.opened.connect(lambda: self.tabs.setCurrentWidget(self.graph))
+        self._sized_for: object = None
+        controller.picture.changed.connect(self._share_heatmap_room)
+
+    def _add_docks(self) -> None:
+        window = self._window
+        window.setCorner(Qt.Corner.BottomLeftCorner, _AREA.LeftDockWidgetArea)
+        for panel, title, area in (
+            (self.columns, "Columns", _AREA.LeftDockWidgetArea),
+            (self.saved, "Saved subsets", _AREA.LeftDockWidgetArea),
+            (self.inspector, "Inspector", _AREA.RightDockWidgetArea),
+            *(
+                (heatmap, heatmap.windowTitle(), _AREA.BottomDockWidgetArea)
+                for heatmap in self.heatmaps
+            ),
+        ):
+            self.docks[panel] = dock = QDockWidget(title, window)
+            dock.setWidget(panel)
+            panel.windowTitleChanged.connect(dock.setWindowTitle)
+            window.addDockWidget(area, dock)
+        unit, height = window.fontMetrics().horizontalAdvance("0"), window.height()
+        self._resize(
+            {self.columns: 31 * unit, self.inspector: 32 * unit}, Qt.Orientation.Horizontal
+        )
+        self._resize(
+            {self.columns: height * 3 // 4, self.saved: height // 4}, Qt.Orientation.Vertical
+        )
+        self._resize({self.heatmaps[0]: height * 25 // 100}, Qt.Orientation.Vertical)
+
+    def _resize(self, sizes: dict[QWidget, int], way: Qt.Orientation) -> None:
+        self._window.resizeDocks([self.docks[panel] for panel in sizes], list(sizes.values()), way)
+
+    def _share_heatmap_room(self) -> None:
+        """Once per table, give the larger tertiles the wider docks."""
+        picture, source = self._controller.picture.ready, self._controller.state.table.source
+        if picture and source is not self._sized_for:
+            self._sized_for = source
+            shares = [4 + min(max(len(names), 3), 12) for names in picture.graph.layers]
+            room = self._window.width() - self.docks[self.columns].width()
+            self._resize(
+                {
+                    p: room * share // sum(shares)
+                    for p, share in zip(self.heatmaps, shares, strict=True)
+                },
+                Qt.Orientation.Horizontal,
+            )
+
+    def _add_menus(self, menus: dict[str, QMenu]) -> None:
+        controller, actions, file = self._controller, self._actions, menus["file"]
+        export = Command(
+            "export",
+            "&Export subset…",
+            lambda: ExportDialog(controller, self._window).open(),
+            "Ctrl+E",
+        )
+        actions |= fill(file, [export], actions["quit"])
+        images = QMenu("Save &image", file)
+        file.insertMenu(actions["quit"], images)
+        file.insertSeparator(actions["quit"])
+        actions |= fill(
+            images,
+            [
+                Command("graph image", "&Graph…", self._on(self.graph, self.graph.save_image)),
+                *(
+                    Command(
+                        f"t{at} image", f"T&{at} heatmap…", self._on(self.graph, panel.save_image)
+                    )
+                    for at, panel in enumerate(self.heatmaps, 1)
+                ),
+                Command("inspector image", "&Inspector plot…", self.inspector.save_image),
+                Command(
+                    "score image",
+                    "&Score by subset…",
+                    self._on(self.evaluation, self.evaluation.save_spreads),
+                ),
+                Command(
+                    "prediction image",
+                    "&Predicted against actual…",
+                    self._on(self.evaluation, self.evaluation.save_predictions),
+                ),
+            ],
+        )
+        actions |= fill(
+            menus["edit"],
+            [
+                Command("undo", "&Undo", partial(controller.travel, -1), _KEY.Undo),
+                Command("redo", "&Redo", partial(controller.travel, 1), _KEY.Redo),
+                None,
+                Command("copy", "&Copy", _copy),
+            ],
+            actions["paste"],
+        )
+        actions["undo"].setIconText("Undo")
+        actions["redo"].setIconText("Redo")
+        actions |= fill(
+            menus["edit"], [None, Command("find", "&Find a column", self._find, _KEY.Find)]
+        )
+        _filled_on_show(
+            menus["edit"],
+            "Selected co&lumns",
+            lambda menu: add_column_entries(menu, controller, self.columns.selected_names()),
+        )
+        tabs = [
+            Command(
+                f"tab {at}",
+                self.tabs.tabText(at),
+                partial(self.tabs.setCurrentIndex, at),
+                f"Ctrl+{at + 1}",
+            )
+            for at in range(self.tabs.count())
+        ]
+        actions |= fill(
+            menus["view"],
+            [
+                None,
+                *tabs,
+                None,
+                Command("reset", "&Reset the 3D view", self.graph.reset_view, "Ctrl+0"),
+                None,
+            ],
+        )
+        menus["view"].addActions([dock.toggleViewAction() for dock in self.docks.values()])
+        actions |= fill(
+            menus["analyse"],
+            [
+                Command(
+                    "all",
+                    "Tick &all columns",
+                    lambda: controller.tick(list(controller.state.table.features), True),
+                ),
+                Command(
+                    "none",
+                    "&Untick all columns",
+                    lambda: controller.tick(list(controller.state.table.features), False),
+                ),
+                Command("kept", "Use the &graph's columns", self.graph.use_kept, "Ctrl+G"),
+                Command("save", "&Save the working subset…", self.saved.save.click, "Ctrl+D"),
+                None,
+                Command("cancel", "&Cancel running work", controller.cancel, "Ctrl+."),
+                Command("resume", "&Resume", controller.resume, "F5"),
+                None,
+            ],
+        )
+        _filled_on_show(menus["analyse"], "Selected sa&ved subset", self.saved.fill_menu)
+        _filled_on_show(menus["analyse"], "Selected &evaluation row", self.evaluation.fill_menu)
+        actions |= fill(
+            menus["help"],
+            [Command("controls", "3D view &controls", lambda: controller.told.emit(CONTROLS))],
+            actions["about"],
+        )
+        for menu in menus.values():
+            menu.setEnabled(True)
+
+    def _on(self, tab: QWidget, action: Callable[[], None]) -> Callable[[], None]:
+        def run() -> None:
+            self.tabs.setCurrentWidget(tab)
+            action()
+
+        return run
+
+    def _find(self) -> None:
+        self.docks[self.columns].show()
+        self.columns.search.setFocus()
+        self.columns.search.selectAll()
+
+    def _follow_tab(self) -> None:
+        """Docks that this tab does not need step aside, and come back with a tab that does."""
+        tab = self.tabs.currentWidget()
+        for panel, tabs in self._needed_by.items():
+            dock = self.docks[panel]
+            if tab not in tabs and dock.isVisible() and not dock.isFloating():
+                self._aside.add(panel)
+                dock.hide()
+            elif tab in tabs and panel in self._aside:
+                self._aside.remove(panel)
+                dock.show()
+        self._controller.set_evaluating(tab is self.evaluation)
+
+    def _name_steps(self) -> None:
+        history = self._controller.history
+        for name, step in (("undo", history.undoable), ("redo", history.redoable)):
+            text = no_mnemonic(f"{name.capitalize()}: {step[:50]}" if step else name.capitalize())
+            self._actions[name].setEnabled(step is not None)
+            self._actions[name].setText(f"&{text}")
+            self._actions[name].setToolTip(tip(text))
+
+
+def _filled_on_show(parent: QMenu, title: str, add_entries: Callable[[QMenu], None]) -> None:
+    menu = parent.addMenu(title)
+
+    def refill() -> None:
+        menu.clear()
+        add_entries(menu)
+
+    menu.aboutToShow.connect(refill)
+
+
+def _copy() -> None:
+    if isinstance(widget := QApplication.focusWidget(), TableView):
+        widget.copy()
