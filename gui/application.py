@@ -10,7 +10,7 @@ from gui import system
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-_GRACE_SECONDS = 0.3
+GRACE_SECONDS = 0.3
 
 
 def launch(arguments: list[str]) -> int:
@@ -33,7 +33,7 @@ def launch(arguments: list[str]) -> int:
         target = "=".join(arguments[1:]).partition("=")[2]
         window.open_path(arguments[0], target or None)
     status = application.exec()
-    stop_all(_GRACE_SECONDS)
+    stop_all(GRACE_SECONDS)
     # A library's fit or the compiler may not stop in time, and a thread must never be terminated.
     # Nothing is left to save, so leave without waiting for them or for Python's slow teardown.
     sys.stdout.flush()

@@ -79,9 +79,9 @@ def _caption(picture: Picture, nodes: int) -> str:
     kept, drawn = sum(map(len, graph.layers)), len(picture.edges.r)
     parts = [f"{graph.matrix.measure.label}, |r| ≥ {graph.sigma:.3f}."]
     if nodes < kept:
-        parts.append(f"Top {nodes:,} of {kept:,} columns by eta.")
+        parts.append(f"Top {nodes:,} of {kept:,} columns.")
     if drawn < picture.edges_in_planes:
         parts.append(f"Strongest {drawn:,} of {len(graph.edges.r):,} links.")
     elif across := len(graph.edges.r) - drawn - len(graph.bridges):
-        parts.append(f"Click a node to see its other links between planes ({across:,} in all).")
+        parts.append(f"Other links between planes ({across:,}) show on a click.")
     return " ".join(parts)

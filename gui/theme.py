@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from resources import icon_path
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -122,7 +124,17 @@ def _style_sheet(theme: Theme) -> str:
         QHeaderView {{ background: {theme.base}; }}
         QHeaderView::section {{ background: {theme.base}; color: {theme.muted}; padding: 2px 4px;
             border: 0; border-bottom: 1px solid {theme.line}; }}
-        QTableView::indicator:unchecked {{ border: 1px solid {theme.muted}; width: 11px; height: 11px; }}
+        QTableView::indicator, QCheckBox::indicator {{ border: 1px solid {theme.muted};
+            border-radius: 2px; width: 11px; height: 11px; }}
+        QTableView::indicator:checked, QCheckBox::indicator:checked {{ background: {LIGHT.accent};
+            border-color: {LIGHT.accent}; image: url("{icon_path("tick")}"); }}
+        QDockWidget {{ titlebar-close-icon: url("{icon_path("close")}");
+            titlebar-normal-icon: url("{icon_path("float")}"); }}
+        QSlider::groove {{ height: 4px; border-radius: 2px; background: {theme.line}; }}
+        QSlider::sub-page {{ border-radius: 2px; background: {theme.accent}; }}
+        QSlider::handle {{ width: 14px; margin: -5px 0; border-radius: 7px;
+            background: {theme.accent}; }}
+        QSlider::handle:focus {{ background: {theme.text}; }}
         QToolTip {{ background: {theme.base}; color: {theme.text}; border: 1px solid {theme.line}; padding: 4px; }}
         QLabel[look="muted"] {{ color: {theme.muted}; }}
         QFrame[look="notice"] {{ background: {theme.notice}; }}

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module, resources
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, cast
@@ -24,7 +24,9 @@ from gui import theme
 from gui.actions import Command, fill
 from gui.jobs import Computation, Job, explained
 from gui.panels.start import StartScreen
+from gui.views.graph.probe import prepare_for_opengl
 from gui.views.widgets import Banner, column, holding, no_mnemonic
+from resources import icon_path
 from resources.examples import EXAMPLES, Example
 
 if TYPE_CHECKING:
@@ -42,8 +44,9 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Tertile")
-        self.setWindowIcon(QIcon(str(resources.files("resources") / "icon.svg")))
+        self.setWindowIcon(QIcon(icon_path("icon")))
         self.setAcceptDrops(True)
+        prepare_for_opengl(self)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         self.controller: Controller | None = None
         self.workspace: Workspace | None = None

@@ -50,9 +50,11 @@ def _sensors() -> "pd.DataFrame":
         "dew point": 4 + 3 * weather + 1.5 * damp + noise(0.9),
     }
     for at, room in enumerate(["hall", "kitchen", "office", "lab", "store", "attic", "stairs"]):
-        columns[f"{room} temp"] = 20 + heating + 0.16 * at * weather + noise(0.35)
+        columns[f"{room} temp"] = 20 + heating + 0.3 * at * weather + noise(0.35)
     for at, room in enumerate(["hall", "kitchen", "office", "lab", "store"]):
-        columns[f"{room} humidity"] = 45 + 5 * damp - (0.3 + 1.0 * at) * heating + noise(1.8)
+        columns[f"{room} humidity"] = (
+            45 + 5 * damp - at**2 * (0.26 * heating + 0.2 * weather) + noise(1.8)
+        )
     columns |= {
         "CO2": 450 + 380 * occupied + noise(70),
         "lights": (40 + 300 * occupied + noise(60)).clip(0),

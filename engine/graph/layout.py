@@ -8,6 +8,7 @@ from engine.graph.tertiles import Links
 
 # Up to here nodes stand in a ring, where no edge can run through a node.
 _MAX_RING = 16
+_SEEN_ASPECT = 2.2
 _MAX_RELAXED = 400
 _LANDMARKS = 64
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
@@ -92,8 +93,11 @@ def _chain(strength: Floats) -> list[int]:
 def _ring_facing(homes: Floats) -> Floats:
     """Return places on a circle, turned and flipped to lie closest to the homes."""
     count = len(homes)
-    # A quarter step off the axes, so that no two nodes hide each other from the front.
-    angles = 2 * np.pi * (np.arange(count) + 0.25) / count
+    # Planes are seen wide and at a slant, so the steps are equal on an ellipse. They start a quarter
+    # step off the axis, or pairs of nodes would line up.
+    fine = np.linspace(0, 2 * np.pi, 361)
+    walked = np.cumsum(np.hypot(_SEEN_ASPECT * np.sin(fine), np.cos(fine)))
+    angles = np.interp((np.arange(count) + 0.25) / count * walked[-1], walked, fine)
     ring = np.column_stack([np.cos(angles), np.sin(angles)]) * min(1, 0.55 + 0.06 * count)
     choices = [np.roll(ring[::way], turn, axis=0) for way in (1, -1) for turn in range(count)]
     return max(choices, key=lambda choice: round(float((choice * homes).sum()), 6))

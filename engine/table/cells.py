@@ -11,12 +11,13 @@ from engine.arrays import Floats, Ints, Mask
 from engine.notices import Notice, counted, listed
 from engine.table import spelling
 from engine.table.column import Kind
-from engine.table.dates import parse_clock, parse_dates
+from engine.table.dates import counted_dates, parse_clock, parse_dates
 from engine.table.labels import levels_of
 from engine.table.numbers import parse_numbers
 from engine.table.source import ImportOptions
 
 MAX_LEVELS = 1000
+_PADDING = spelling.SPACES + "\t\r\n\0\u3000"
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
@@ -72,12 +73,17 @@ def _numbers(name: str, values: Floats, notices: tuple[Notice, ...] = ()) -> Rea
             np.where(infinite, np.nan, values),
             (*notices, Notice("infinite", text, (name,))),
         )
+    if (seconds := counted_dates(name, values)) is not None:
+        text = f"{name}: its numbers were read as dates, as spreadsheets and computers count them."
+        return Reading(
+            Kind.TIME, seconds, notices=(*notices, Notice("counted-dates", text, (name,)))
+        )
     return Reading(Kind.NUMBER, values, notices=notices)
 
 
 def _read_texts(name: str, cells: pa.ChunkedArray, options: ImportOptions) -> Reading:
     encoded = cells.fill_null("").combine_chunks().dictionary_encode()
-    texts, rows = pc.utf8_trim_whitespace(encoded.dictionary), np.asarray(encoded.indices)
+    texts, rows = pc.utf8_trim(encoded.dictionary, _PADDING), np.asarray(encoded.indices)
     counts = np.bincount(rows, minlength=len(texts))
     blank = among(texts, spelling.BLANK_NUMBERS)
 

@@ -78,7 +78,7 @@ class Column:
         kind, levels = (self.kind, self.levels) if kind is None else (kind, levels)
         return replace(self, values=values, kind=kind, levels=levels, token=next(_tokens))
 
-    def text(self, value: float) -> str:
+    def text(self, value: float, digits: int = 15) -> str:
         """Spell one of this column's values for display."""
         if np.isnan(value):
             return ""
@@ -87,4 +87,4 @@ class Column:
         if self.kind is Kind.TIME:
             moment = str(np.datetime64(round(value * 1000), "ms")).removesuffix(".000")
             return moment[11:] if Flag.TIME_OF_DAY in self.flags else moment.replace("T", " ")
-        return f"{value:.15g}"
+        return f"{value:.{15 if abs(value) >= 1e6 else digits}g}"

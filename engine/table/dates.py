@@ -1,5 +1,6 @@
 """Read dates and times of day as people spell them, as seconds."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,9 @@ from engine.table import spelling
 from engine.table.numbers import matches
 
 DAY = 86_400
+_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|date_?time|time_?stamp)($|[\W_])")
+# A plausible range, the count at 1970 and the seconds per step: for serials, seconds and milliseconds.
+_DATE_COUNTS = (((20_000, 60_000), 25_569, DAY), ((3e8, 4e9), 0, 1), ((3e11, 4e12), 0, 1e-3))
 
 
 class Dates(NamedTuple):
@@ -52,6 +56,16 @@ def parse_clock(texts: pa.Array) -> Floats:
     """Return seconds since midnight for times of day, and NaN for other texts."""
     parts = pc.extract_regex(texts, spelling.CLOCK)
     return np.where(np.asarray(parts.is_valid()), _clock(parts), np.nan)
+
+
+def counted_dates(name: str, numbers: Floats) -> Floats | None:
+    """Return seconds if a column named as a date holds spreadsheet serials or Unix times."""
+    if _DATE_NAME.search(name):
+        low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+        for (least, most), zero, unit in _DATE_COUNTS:
+            if least <= low and high <= most:
+                return ((numbers - zero) * unit).round(3)
+    return None
 
 
 def _days(dates: pa.Array, *, day_first: bool) -> Floats:

@@ -20,6 +20,10 @@ def parse_numbers(texts: pa.Array, decimal: str) -> Floats:
     and `decimal` if there are none.
     """
     numbers = np.full(len(texts), np.nan)
+    texts = pc.if_else(matches(texts, "[０-９]"), pc.utf8_normalize(texts, "NFKC"), texts)
+    units = pc.struct_field(pc.extract_regex(texts, spelling.MEASURED), "unit")
+    if pc.count_distinct(units).as_py() == 1:
+        texts = pc.replace_substring_regex(texts, spelling.MEASURED, r"\1")
     for pattern, replacement in spelling.NUMBER_DRESSING:
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     other = "," if decimal == "." else "."

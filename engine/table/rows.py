@@ -13,7 +13,7 @@ from engine.table.cells import is_text
 from engine.table.formats.sheet import Sheet
 
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"[#*]|\S+\s+\S|\w+:")
+_FOOTNOTE = re.compile(r"[#*`]|\S+\s+\S|\w+:")
 _MAX_FOOTER = 10
 
 

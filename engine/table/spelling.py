@@ -26,6 +26,9 @@ BLANK_NUMBERS = BLANK_LABELS | frozenset(_WEAK_MARKERS)
 
 SPACES = " \u00a0\u202f\u2009"
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢%‰]|USD|EUR|GBP|CHF|JPY|kr\.?|zł|Kč)"
+_MEASURE = r"(?:[kmµμ]?g|[kcm]m|m[lLs]|lbs?|min|°[CF]?|k?Wh|k?Hz|[hk]?Pa|ppm| (?:[mslhWVA]|days|months|years))"
+# A column of 5 kg and 300 g is not one of 5 and 300, so these go only if all cells share one.
+MEASURED = f"^(?P<number>.*[0-9])[{SPACES}]?(?P<unit>{_MEASURE})$"
 # Applied in order, these leave a sign, digits and their separators.
 NUMBER_DRESSING = [
     ("^'", ""),
@@ -82,6 +85,7 @@ def decimals_of(cell: str) -> str:
     """Return the decimal marks with which a trimmed cell is a number: "", ".", "," or both."""
     if not any(character.isdigit() for character in cell[:6]):
         return ""
+    cell = re.sub(MEASURED, r"\1", cell)
     for pattern, replacement in NUMBER_DRESSING:
         cell = re.sub(pattern, replacement, cell)
     return "".join(decimal for decimal, pattern in NUMBER.items() if re.match(pattern, cell))

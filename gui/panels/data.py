@@ -56,7 +56,10 @@ class DataPanel(Panel):
         metrics = self.fontMetrics()
         self.view.verticalHeader().setFixedWidth(metrics.horizontalAdvance(f"{table.rows:,}") + 14)
         for at, field in enumerate(self.view.rows.fields[:_COLUMNS_FITTED]):
-            texts = [*field.title.split("\n"), *map(field.text, range(min(table.rows, 20)))]
+            texts = [
+                *field.title.split("\n"),
+                *map(field.brief or field.text, range(min(table.rows, 20))),
+            ]
             self.view.setColumnWidth(at, min(260, max(map(metrics.horizontalAdvance, texts)) + 22))
 
     def _focus_current(self) -> None:
@@ -112,4 +115,5 @@ def _field(column: Column) -> Field:
         lambda row: column.text(column.values[row]),
         lambda: column.values,
         number=column.kind is Kind.NUMBER,
+        brief=lambda row: column.text(column.values[row], digits=7),
     )

@@ -82,7 +82,7 @@ class GraphPanel(Panel):
         split.addWidget(self.page)
         split.addWidget(self._side)
         split.setStretchFactor(0, 1)
-        split.setSizes([700, 175])
+        split.setSizes([700, 188])
         self.veil = Veil(self.view)
         self.use = button(
             "Use graph's columns",
@@ -99,7 +99,6 @@ class GraphPanel(Panel):
             button("Save image…", "Save this view as a picture.", self.save_image),
             margin=4,
         )
-        controls.setStretch(2, 1)
         layout = column(controls, split, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)

@@ -52,6 +52,7 @@ class InspectorPanel(Panel):
             lambda index: self._focus_pair(int(self.partners.order[index.row()]))
         )
         layout = column(self.title, self.facts, self.plot, self.partners, margin=2)
+        layout.addStretch()
         layout.setStretch(2, 1)
         layout.setStretch(3, 1)
         self._page = OrMessage(holding(layout))
@@ -80,6 +81,7 @@ class InspectorPanel(Panel):
         self.title.say(title)
         self.facts.setText("\n".join(facts))
         self.plot.setVisible(details is not None)
+        self.plot.setMaximumHeight(max(self.width(), 200))
         if details and details is not self._drawn:
             self._drawn = details
             details[1](self.plot)

@@ -170,7 +170,9 @@ class Heatmap(QWidget):
 
     def _paint_legend(self, painter: QPainter) -> None:
         look = theme.current()
-        box = QRectF(self.width() - 112, _MARGIN, 106, 14)
+        box = QRectF(
+            min(self.width(), (self.parentWidget() or self).width()) - 112, _MARGIN, 106, 14
+        )
         if any(self.box(row, row).intersects(box) for row in range(min(2, len(self.cells.names)))):
             return
         bar = box.adjusted(20, 4, -20, -4)

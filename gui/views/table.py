@@ -52,7 +52,7 @@ _TICKABLE = _PLAIN | Qt.ItemFlag.ItemIsUserCheckable
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """One column of a table. It sorts by `keys` if given, and otherwise by its text."""
+    """One column of a table. It sorts by `keys` and shows `brief` if given; copies get `text`."""
 
     title: str
     about: str
@@ -60,6 +60,7 @@ class Field:
     keys: Callable[[], ArrayLike] | None = None
     number: bool = False
     width: int | None = None
+    brief: Callable[[int], str] | None = None
 
     @classmethod
     def of_numbers(
@@ -107,7 +108,8 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = _TEXT) -> Any:
         rows = self.rows
         if role == _TEXT:
-            return rows.fields[index.column()].text(self.order[index.row()])
+            field = rows.fields[index.column()]
+            return (field.brief or field.text)(self.order[index.row()])
         if role == _ALIGN:
             return _RIGHT if rows.fields[index.column()].number else _LEFT
         if role == _INK and rows.muted and rows.muted(self.order[index.row()]):
@@ -125,7 +127,7 @@ class _Model(QAbstractTableModel):
             )
         if role == _TIP:
             return tip(
-                rows.explain(self.order[index.row()]) if rows.explain else self.data(index)[:2000]
+                (rows.explain or rows.fields[index.column()].text)(self.order[index.row()])[:2000]
             )
         return None
 

@@ -103,7 +103,7 @@ class _Text:
         lines: list[str] = []
         size = 0
         for line in islice(self._lines(), HEAD_ROWS):
-            if len(line) >= limits.MAX_LINE or "\0" in line:
+            if len(line) >= limits.MAX_LINE or line.count("\0") > len(line) / 3:
                 raise TertileError(
                     "This is not a table of text. Save the table as CSV and open that."
                 )

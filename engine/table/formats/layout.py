@@ -69,7 +69,7 @@ def find_layout(head: list[list[str]], options: ImportOptions) -> Layout:
         body = below[0] + 1
         units = ", ".join(filter(None, rows[below[0]]))[:60]
         notices.append(
-            Notice("units-row", f"Skipped the row of words under the header: {units!r}.")
+            Notice("units-row", f"Skipped the row of units under the header: {units!r}.")
         )
     width = max(len(rows[top]), width)
     resolved = replace(options, skip_rows=top, header=header)
@@ -212,4 +212,4 @@ def _counts_evenly(row: list[str]) -> bool:
 
 def _is_units_row(cells: list[_Cell], valued: list[int]) -> bool:
     kinds = [cells[column] for column in valued]
-    return _Cell.VALUE not in kinds and kinds.count(_Cell.WORD) >= max(2, len(kinds) / 2)
+    return len(kinds) > 1 and _Cell.VALUE not in kinds and _Cell.WORD in kinds

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 
-_DISTANCE = 16.0
-_PLANE_GAP = 1.62
-_PLANE_DEPTH = 1.2
+_DISTANCE = 8.5
+_PLANE_GAP = 2.3
+_PLANE_DEPTH = 1.26
+_PLANES = np.arange(3)[:, None]
 _CORNER = 0.22
 
 
@@ -16,8 +17,8 @@ _CORNER = 0.22
 class Camera:
     """Angles are in degrees, `pan` in pixels."""
 
-    yaw: float = -17.0
-    pitch: float = 31.0
+    yaw: float = -5.0
+    pitch: float = 38.0
     roll: float = 0.0
     zoom: float = 1.0
     pan: tuple[float, float] = (0.0, 0.0)
@@ -39,16 +40,18 @@ class Camera:
         )
         return replace(self, zoom=zoom, pan=(x, y))
 
-    def seen(self, points: Floats) -> Floats:
-        """Return x to the right, y downward, and a magnification that grows with nearness."""
-        turned = (
-            points
-            @ (
-                _rotation(self.roll, 0, 1) @ _rotation(self.pitch, 1, 2) @ _rotation(self.yaw, 2, 0)
-            ).T
+    def seen(self, across: Floats, deep: Floats, plane: Ints) -> Floats:
+        """Return x to the right, y downward, magnification and nearness, for places in planes.
+
+        Each plane has its own perspective, or the top one would be seen almost edge-on.
+        """
+        turn = _rotation(self.roll, 0, 1) @ _rotation(self.pitch, 1, 2) @ _rotation(self.yaw, 2, 0)
+        within = across[..., None] * turn[:, 0] + deep[..., None] * turn[:, 2]
+        larger = _DISTANCE / (_DISTANCE - within[..., 2:])
+        x, y, z = np.moveaxis(
+            within * larger + (plane[..., None] - 1) * _PLANE_GAP * turn[:, 1], -1, 0
         )
-        near = _DISTANCE / (_DISTANCE - turned[..., 2])
-        return np.stack([turned[..., 0] * near, -turned[..., 1] * near, near], axis=-1)
+        return np.stack(np.broadcast_arrays(x, -y, larger[..., 0], z), axis=-1)
 
 
 class Projection:
@@ -59,8 +62,8 @@ class Projection:
     ) -> None:
         self._camera = camera
         width, height = max(width, 40), max(height, 40)
-        self._stretch = float(np.clip(2.3 * width / height, 1.2, 3.4))
-        home = Camera().seen(self._outlines())[..., :2].reshape(-1, 2)
+        self._stretch = float(np.clip(2.45 * width / height - 0.3, 1.2, 4.2))
+        home = Camera().seen(*self._rim(), _PLANES)[..., :2].reshape(-1, 2)
         low, high = home.min(axis=0), home.max(axis=0)
         fit = float(min((width, height) / (high - low)))
         self.middle = np.array([left + width / 2, top + height / 2])
@@ -68,30 +71,27 @@ class Projection:
         self.scale = fit * camera.zoom
         self.plane_area = np.pi * self._stretch * np.sin(np.radians(Camera.pitch)) * self.scale**2
 
-    def nodes(self, places: Floats, planes: np.ndarray) -> Floats:
+    def nodes(self, places: Floats, planes: Ints) -> Floats:
         """Project places in the unit disc of the given planes."""
-        return self._project(
-            np.column_stack([places[:, 0] * self._stretch, (planes - 1) * _PLANE_GAP, places[:, 1]])
-        )
+        return self._fitted(self._camera.seen(places[:, 0] * self._stretch, places[:, 1], planes))
 
     def outlines(self) -> Floats:
         """Project the rims of the three planes."""
-        return self._project(self._outlines())
+        return self._fitted(self._camera.seen(*self._rim(), _PLANES))
 
-    def _project(self, points: Floats) -> Floats:
-        seen = self._camera.seen(points)
+    def _fitted(self, seen: Floats) -> Floats:
         seen[..., :2] = (seen[..., :2] - self._offset) * self.scale + self.middle + self._camera.pan
         return seen
 
-    def _outlines(self) -> Floats:
+    def _rim(self) -> tuple[Floats, Floats]:
         angles = (np.arange(4)[:, None] + np.linspace(0, 1, 6)) * np.pi / 2
         signs = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
         centres = signs * (np.array([self._stretch + 0.3, _PLANE_DEPTH]) - _CORNER)
-        x = (centres[:, :1] + _CORNER * np.cos(angles)).ravel()
-        z = (centres[:, 1:] + _CORNER * np.sin(angles)).ravel()
-        return np.array(
-            [np.column_stack([x, np.full(len(x), level * _PLANE_GAP), z]) for level in (-1, 0, 1)]
+        across, deep = (
+            centres[:, :1] + _CORNER * np.cos(angles),
+            centres[:, 1:] + _CORNER * np.sin(angles),
         )
+        return across.ravel(), deep.ravel()
 
 
 def _rotation(degrees: float, first: int, second: int) -> Floats:

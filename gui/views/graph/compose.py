@@ -32,13 +32,17 @@ def compose(
     # One size for all planes, or a node's size would not tell its eta.
     largest = float(
         np.clip(
-            0.27 * np.sqrt(projection.plane_area / crowd.max()), 3, 0.4 * projection.scale**0.75 + 1
+            0.27 * np.sqrt(projection.plane_area / crowd.max()),
+            3,
+            0.45 * projection.scale**0.75 + 1,
         )
     )
     frame.centres, frame.radii = (
         seen[:, :2],
         largest * (0.42 + 0.58 * np.sqrt(scene.sizes)) * seen[:, 2],
     )
+    if scene.target is not None:
+        frame.radii[scene.target] = max(frame.radii[scene.target], 4.5)
     frame.lines = np.concatenate(
         [scene.bridges.ends, scene.focus_edges.ends if scene.focus else scene.edges.ends]
     )
@@ -47,7 +51,7 @@ def compose(
     lit[[*scene.focus, *scene.focus_edges.ends.ravel()]] = True
 
     outlines = projection.outlines()
-    for plane in np.argsort(outlines[..., 2].mean(axis=1)):
+    for plane in np.argsort(outlines[..., 3].mean(axis=1)):
         rim = outlines[plane, :, :2]
         own = scene.plane[scene.edges.ends[:, 0]] == plane
         strength = _FADED if scene.focus else float(np.clip(9 / np.sqrt(own.sum() + 1), 0.4, 0.9))
@@ -64,7 +68,7 @@ def compose(
         frame.shapes.append(
             Strokes.of(*frame.centres[list(hover)], 3 * pen + 1, rgba(theme.accent, 0.45))
         )
-    frame.shapes.append(_nodes(scene, frame, seen[:, 2], lit, hover, theme))
+    frame.shapes.append(_nodes(scene, frame, seen[:, 3], lit, hover, theme))
     lettering.write(outlines, lit)
     return frame, projection
 

@@ -4,15 +4,17 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from engine.arrays import Floats, Mask
+from engine.arrays import Floats, Ints, Mask
 from gui.theme import Theme
 from gui.views.colours import diverging, rgba
 from gui.views.graph.frame import Fill, Frame, Strokes, Text
 from gui.views.graph.scene import Plane, Scene
-from gui.views.graph.space import Space
+from gui.views.graph.space import Space, gaps, spots_beside
 from gui.views.widgets import resized
 
-_MAX_LABELS = 90
+_MAX_LABELS = 120
+_CROWD = 50
+_LABELS_IN_A_CROWD = 7
 _MAX_LABEL_WIDTH = 170
 _TICK_BOX = 22
 _MARGIN = 10
@@ -27,6 +29,7 @@ class Lettering:
         self._small, self._title = resized(font, 0.9), resized(font, 1.3, bold=True)
         self._line = QFontMetricsF(font).height()
         self._space = Space(size.width(), size.height())
+        self._leading = [*scene.focus, *([] if scene.target is None else [scene.target])]
         self._backdrops: list[Floats] = []
         details = [line for plane in scene.planes for line in plane.details]
         self._title_width = (
@@ -45,26 +48,31 @@ class Lettering:
 
     def write(self, outlines: Floats, lit: Mask) -> None:
         """Add everything, once the frame's nodes have their places."""
-        top = self._size.height() - 2 * self._line - _MARGIN
-        footer = QRectF(0, top, self._size.width(), self._size.height() - top)
-        self._space.take(footer)
-        for plane in reversed(range(len(self._scene.planes))):
+        frame, scene, (width, height) = (
+            self._frame,
+            self._scene,
+            (self._size.width(), self._size.height()),
+        )
+        top = height - 2 * self._line - _MARGIN
+        footer = QRectF(0, top, width, height - top)
+        self._space.claim([footer])
+        for plane in reversed(range(len(scene.planes))):
             self._plane_title(plane, outlines[plane])
-        for (x, y), radius in zip(
-            self._frame.centres.tolist(), (0.72 * self._frame.radii).tolist(), strict=True
-        ):
-            if radius > 3:  # specks in a crowd may be covered, or no name would ever show
-                self._space.take(QRectF(x - radius, y - radius, 2 * radius, 2 * radius))
-        self._node_labels(outlines[..., :2].mean(axis=1), lit)
-        self._bridge_labels()
+        on_screen = ((frame.centres >= 0) & (frame.centres <= (width, top))).all(axis=1)
+        crowded = np.bincount(scene.plane[on_screen], minlength=3)[scene.plane] > _CROWD
+        circles = np.column_stack([frame.centres, frame.radii + 1])
+        # In a crowd a label may cover nodes, or no name would ever show.
+        solid = np.flatnonzero(on_screen & ~crowded)
+        self._bridge_labels(circles[solid])
+        self._node_labels(self._to_name(on_screen, crowded, lit), circles, solid, outlines, lit)
         if self._backdrops:
-            self._frame.shapes.append(Strokes(np.concatenate(self._backdrops)))
+            frame.shapes.append(Strokes(np.concatenate(self._backdrops)))
         self._panel(footer)
         self._legend(top + 4)
-        unnamed = int(lit.sum()) - sum(lit[node] for node in self._frame.labels)
-        hint = f"  {unnamed:,} names do not fit: zoom in, or point at a node." if unnamed else ""
+        unnamed = int(on_screen.sum()) - len(frame.labels)
+        caption = scene.caption + f" {unnamed:,} names hidden until you zoom." * (unnamed > 0)
         caption = QFontMetricsF(self._small).elidedText(
-            self._scene.caption + hint, Qt.TextElideMode.ElideRight, footer.width() - 2 * _MARGIN
+            caption, Qt.TextElideMode.ElideRight, width - 2 * _MARGIN
         )
         self._text(_MARGIN, top + self._line + 6, caption, self._small, self._theme.muted)
 
@@ -91,11 +99,9 @@ class Lettering:
         plane: Plane = self._scene.planes[number]
         height = (1.35 + len(plane.details)) * self._line
         x = max(_MARGIN, outline[:, 0].min() - self._title_width - _MARGIN)
-        y = (outline[:, 1].mean() + outline[outline[:, 0].argmin(), 1]) / 2 - height * 0.75
+        y = outline[:, 1].mean() - height / 2
         shifts = sorted(range(-240, 241, 8), key=abs)
-        box = self._space.claim(
-            *(QRectF(x, y + shift, self._title_width, height) for shift in shifts)
-        )
+        box = self._space.claim(QRectF(x, y + shift, self._title_width, height) for shift in shifts)
         if box is None:
             return
         self._frame.plane_boxes[number] = box
@@ -115,63 +121,62 @@ class Lettering:
                 box.left(), box.top() + (1.3 + at) * self._line, line, self._small, theme.muted
             )
 
-    def _node_labels(self, middles: Floats, lit: Mask) -> None:
-        scene, frame = self._scene, self._frame
-        centres = frame.centres
-        on_screen = ((centres >= 0) & (centres <= (self._size.width(), self._size.height()))).all(
-            axis=1
-        )
-        # Each plane's largest first, in turns, so that a crowded plane does not use up the labels.
-        turn = np.arange(len(centres)) - np.searchsorted(scene.plane, scene.plane)
-        leading = [*scene.focus, *([] if scene.target is None else [scene.target])]
-        order = dict.fromkeys(
-            [
-                *leading,
-                *scene.bridges.ends[lit[scene.bridges.ends]].tolist(),
-                *np.lexsort((turn, ~lit)).tolist(),
-            ]
-        )
-        crowded = frame.radii.max(initial=5) < 5
+    def _to_name(self, on_screen: Mask, crowded: Mask, lit: Mask) -> Ints:
+        """Order the nodes by their claim to a label: the planes take turns, each from its largest."""
+        scene = self._scene
+        order = np.lexsort((~lit, scene.plane))
+        order = order[on_screen[order]]
+        turn = np.arange(len(order)) - np.searchsorted(scene.plane[order], scene.plane[order])
+        in_turns = np.lexsort((turn, ~lit[order]))
+        wanted = order[in_turns][(~crowded[order] | (turn < _LABELS_IN_A_CROWD))[in_turns]]
+        first = [*self._leading, *scene.bridges.ends[lit[scene.bridges.ends]].tolist()]
+        nodes = np.array(list(dict.fromkeys([*first, *wanted.tolist()])), np.int64)
+        return nodes[on_screen[nodes]][:_MAX_LABELS]
+
+    def _node_labels(
+        self, nodes: Ints, circles: Floats, solid: Ints, outlines: Floats, lit: Mask
+    ) -> None:
+        scene, theme = self._scene, self._theme
         metrics = {False: QFontMetricsF(self._plain), True: QFontMetricsF(self._bold)}
-        for node in [node for node in order if on_screen[node]][
-            : _MAX_LABELS // (4 if crowded else 1)
-        ]:
-            bold = node in leading
-            text = metrics[bold].elidedText(
+        texts, sizes = [], np.full((len(nodes), 2), self._line - 1)
+        for at, node in enumerate(nodes.tolist()):
+            measure = metrics[node in self._leading]
+            text = measure.elidedText(
                 scene.names[node], Qt.TextElideMode.ElideMiddle, _MAX_LABEL_WIDTH
             )
-            text += " (target)" * (node == scene.target)
-            x, y = centres[node]
-            away = (centres[node] - middles[scene.plane[node]]) * (1, 1.6)
-            reach = frame.radii[node] + (6 if bold else 3.5)
-            if box := self._space.claim_beside(
-                x, y, reach, metrics[bold].horizontalAdvance(text) + 6, self._line - 1, tuple(away)
-            ):
-                frame.labels[node] = box
-                colour = (
-                    self._theme.text
-                    if lit[node] and (scene.ticked[node] or bold)
-                    else self._theme.muted
+            texts.append(text + " (target)" * (node == scene.target))
+            sizes[at, 0] = measure.horizontalAdvance(texts[-1]) + 6
+        circles[self._leading, 2] += 3
+        away = (circles[nodes, :2] - outlines[..., :2].mean(axis=1)[scene.plane[nodes]]) * (1, 1.6)
+        bridges = np.linspace(*circles[scene.bridges.ends.T], 24)[3:-3].reshape(-1, 3)
+        bridges[:, 2] = 3
+        spots = spots_beside(circles, nodes, solid, sizes, away, bridges)
+        for node, text, size, corners in zip(
+            nodes.tolist(), texts, sizes.tolist(), spots, strict=True
+        ):
+            if box := self._space.claim(QRectF(*corner, *size) for corner in corners.tolist()):
+                self._frame.labels[node] = box
+                font = self._bold if node in self._leading else self._plain
+                ink = (
+                    theme.text
+                    if lit[node] and (scene.ticked[node] or node in scene.focus)
+                    else theme.muted
                 )
-                self._pill(
-                    box,
-                    text,
-                    self._bold if bold else self._plain,
-                    colour,
-                    rgba(self._theme.base, 0.72),
-                )
+                self._pill(box, text, font, ink, rgba(theme.base, 0.75))
 
-    def _bridge_labels(self) -> None:
+    def _bridge_labels(self, circles: Floats) -> None:
         if self._scene.focus:
             return
         for ends, r in zip(self._scene.bridges.ends, self._scene.bridges.r, strict=True):
             text = f"{r:+.2f}".replace("-", "−")
-            width, height = self._width(text, self._bold) + 10, self._line + 1
+            size = np.array([self._width(text, self._bold) + 10, self._line + 1])
             start, end = self._frame.centres[ends]
-            spots = [start + share * (end - start) for share in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8)]
-            if box := self._space.claim(
-                *(QRectF(x - width / 2, y - height / 2, width, height) for x, y in spots)
-            ):
+            middles = start + np.array([0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8])[:, None] * (end - start)
+            clearance = gaps(middles, size, circles).min(axis=1, initial=self._line)
+            corners = (middles - size / 2)[
+                np.argsort(-clearance, kind="stable")[: np.count_nonzero(clearance > 0)]
+            ]
+            if box := self._space.claim(QRectF(*corner, *size) for corner in corners):
                 self._pill(box, text, self._bold, self._theme.base, rgba(self._theme.text))
 
     def _pill(

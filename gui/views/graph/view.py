@@ -1,7 +1,6 @@
 """The widget: it owns the camera, listens to the mouse and keys, and picks a canvas."""
 
 from collections.abc import Callable
-from functools import cache
 
 from PySide6.QtCore import QPoint, QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
@@ -9,8 +8,6 @@ from PySide6.QtGui import (
     QImage,
     QKeyEvent,
     QMouseEvent,
-    QOffscreenSurface,
-    QOpenGLContext,
     QResizeEvent,
     QWheelEvent,
 )
@@ -20,6 +17,7 @@ from gui import theme
 from gui.views.graph.camera import Camera
 from gui.views.graph.compose import compose
 from gui.views.graph.frame import Frame, Hit
+from gui.views.graph.probe import opengl_works
 from gui.views.graph.raster import RasterCanvas, paint_frame
 from gui.views.graph.scene import Scene
 from gui.views.images import painted
@@ -35,18 +33,6 @@ _KEY_TURNS = {
     Qt.Key.Key_E: (0, 0, -5),
 }
 _KEY_ZOOMS = {Qt.Key.Key_Plus: 1.2, Qt.Key.Key_Equal: 1.2, Qt.Key.Key_Minus: 1 / 1.2}
-
-
-@cache
-def opengl_works() -> bool:
-    """Probe with a throwaway context: a GL widget that cannot get one blanks the whole window."""
-    context, surface = QOpenGLContext(), QOffscreenSurface()
-    surface.create()
-    works = (
-        context.create() and context.makeCurrent(surface) and context.format().majorVersion() >= 2
-    )
-    context.doneCurrent()
-    return works
 
 
 class GraphView(QWidget):

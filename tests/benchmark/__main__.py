@@ -1,0 +1,23 @@
+"""Print each speed goal beside its peer: `python -m tests.benchmark [engine] [window] [scale]`."""
+
+import platform
+import sys
+from importlib import import_module
+
+from threadpoolctl import threadpool_info
+
+from engine.parallel import CORES
+
+PARTS = ("engine", "window", "scale")
+
+if __name__ == "__main__":
+    wanted = sys.argv[1:] or PARTS
+    if unknown := set(wanted) - set(PARTS):
+        sys.exit(f"There is no part {unknown.pop()!r}. Choose from {', '.join(PARTS)}.")
+    import_module("numpy")
+    blas = next((pool.get("architecture") for pool in threadpool_info()), "unknown")
+    print(f"{CORES} cores, {platform.machine()}, Python {platform.python_version()}, BLAS kernel {blas}")
+    for part in wanted:
+        print(f"\n| {part.capitalize()} | Tertile | Peer | Ratio | Goal | Met |\n|---|---|---|---|---|---|")
+        for row in import_module(f"tests.benchmark.{part}").rows():
+            print("| " + " | ".join(row) + " |", flush=True)

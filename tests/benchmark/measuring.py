@@ -1,0 +1,65 @@
+"""Tables, timing and the rows of the report."""
+
+import json
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+ROOT = Path(__file__).parents[2]
+APPLIANCES = ROOT.parent / "shared" / "data" / "appliances.csv"
+
+
+def factor_table(rows, columns, *, blanks=0.0, decimals=None, seed=0):
+    """Five hidden factors plus noise."""
+    random = np.random.default_rng(seed)
+    values = random.normal(size=(rows, 5)) @ random.normal(size=(5, columns))
+    values += 2 * random.normal(size=values.shape)
+    if decimals is not None:
+        values = values.round(decimals)
+    if blanks:
+        values[random.random(values.shape) < blanks] = np.nan
+    return pd.DataFrame(values).add_prefix("x")
+
+
+def timed(work, budget=1.5):
+    """Return the median seconds of as many runs as fit the budget, and the last answer."""
+    times = []
+    while sum(times) < budget:
+        started = time.perf_counter()
+        answer = work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times), answer
+
+
+def in_fresh_process(module, *arguments, env=None):
+    """Return the JSON that a module prints."""
+    command = [sys.executable, "-m", f"tests.benchmark.{module}", *map(str, arguments)]
+    done = subprocess.run(command, cwd=ROOT, env=env, stdout=subprocess.PIPE, check=True)
+    return json.loads(done.stdout)
+
+
+def spelled(seconds):
+    return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.1f} s"
+
+
+def verdict(met):
+    return "yes" if met else "**no**"
+
+
+def against(work, ours, peer, theirs, *, faster=None, within=None):
+    """A row for a goal that is a ratio."""
+    if within:
+        ratio, goal, met = f"{ours / theirs:.2f}x its time", f"within {within}x", ours <= within * theirs
+    else:
+        ratio, goal, met = f"{theirs / ours:.1f}x as fast", f"{faster}x", theirs >= faster * ours
+    return work, spelled(ours), f"{peer} {spelled(theirs)}", ratio, goal, verdict(met)
+
+
+def under(work, ours, limit):
+    """A row for a goal that is a time."""
+    return work, spelled(ours), "", "", spelled(limit), verdict(ours <= limit)

@@ -1,0 +1,128 @@
+"""Work through one table in the real window, and print the timings as JSON: `FILE TARGET [open]`."""
+
+import json
+import os
+import statistics
+import sys
+import time
+from dataclasses import replace
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+from gui.application import GRACE_SECONDS, create_application
+from gui.jobs import Computation, stop_all
+from gui.window import Window
+
+
+class Session:
+    def __init__(self):
+        self.window = Window()
+        self.window.resize(1366, 768)
+        self.window.show()
+        self.gaps, self.beat = [], time.perf_counter()
+        self.heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self.heart.timeout.connect(self.note_gap)
+        self.heart.start()
+        self.until(lambda: self.window.controller)
+        self.controller, self.drawn, self.frames = self.window.controller, None, 0
+
+    def note_gap(self):
+        now = time.perf_counter()
+        self.gaps.append(now - self.beat)
+        self.beat = now
+
+    def until(self, condition):
+        """Run the event loop until the condition holds, and return the seconds."""
+        started, loop, poll = time.perf_counter(), QEventLoop(), QTimer(interval=1)
+        poll.timeout.connect(lambda: condition() and loop.quit())
+        poll.start()
+        loop.exec()
+        return time.perf_counter() - started
+
+    def pause(self, seconds):
+        end = time.perf_counter() + seconds
+        self.until(lambda: time.perf_counter() > end)
+
+    def idle(self):
+        return not any(c.running for c in self.window.findChildren(Computation))
+
+    def note_frame(self):
+        self.frames += 1
+        self.drawn = self.view.scene and self.view.scene.caption
+
+    def shows(self, alpha):
+        picture = self.controller.picture.ready
+        return picture and picture.graph.alpha == alpha and f"{picture.graph.sigma:.3f}" in (self.drawn or "")
+
+    def open(self, path, target):
+        started = time.perf_counter()
+        self.window.open_path(path, target)
+        self.until(lambda: self.window.workspace)
+        self.view = self.window.workspace.graph.view
+        self.view.canvas.frameSwapped.connect(self.note_frame)
+        self.until(lambda: self.shows(0))
+        return time.perf_counter() - started
+
+    def move_alpha(self, step):
+        started = time.perf_counter()
+        self.window.workspace.graph.slider.setValue(step)
+        self.until(lambda: self.shows(step / 100))
+        return time.perf_counter() - started
+
+    def rotate(self):
+        def turn():
+            self.view.look(self.view.camera.turned(yaw=2))
+
+        self.view.canvas.frameSwapped.connect(turn)
+        goal = self.frames + 90
+        turn()
+        seconds = self.until(lambda: self.frames >= goal)
+        self.view.canvas.frameSwapped.disconnect(turn)
+        return 90 / seconds
+
+    def choose(self, choice, value):
+        choice.select(value)
+        choice.activated.emit(choice.currentIndex())
+
+    def run_jobs(self):
+        """Change the measure and evaluate, each to its end."""
+        workspace = self.window.workspace
+        for method in ("spearman", "kendall", "pearson"):
+            self.choose(workspace.toolbar.measure, method)
+            self.until(lambda: self.controller.picture.ready)
+        workspace.tabs.setCurrentWidget(workspace.evaluation)
+        self.until(self.idle)
+
+    def interrupt(self, stop):
+        """Start an evaluation that no cache holds, and time how long it takes to stop."""
+        state = self.controller.state
+        self.controller.change("Reseed", replace(state, plan=replace(state.plan, seed=state.plan.seed + 1)))
+        self.until(lambda: self.controller.comparison.running)
+        self.pause(0.4)
+        started = time.perf_counter()
+        stop()
+        return time.perf_counter() - started
+
+
+def measure(path, target, only=None):
+    session = Session()
+    session.gaps.clear()
+    took = {"open": session.open(path, target)}
+    if only:
+        return took
+    session.run_jobs()
+    took["stall"] = max(session.gaps)
+    took["cancel"] = session.interrupt(lambda: (session.controller.cancel(), stop_all(60)))
+    session.window.workspace.tabs.setCurrentWidget(session.window.workspace.graph)
+    took["alpha"] = statistics.median(session.move_alpha(step) for step in [*range(10, 0, -1), 0])
+    took["fps"] = session.rotate()
+    session.window.workspace.tabs.setCurrentWidget(session.window.workspace.evaluation)
+    took["close"] = session.interrupt(lambda: (session.window.close(), stop_all(GRACE_SECONDS)))
+    return took
+
+
+if __name__ == "__main__":
+    application = create_application()
+    application.setQuitOnLastWindowClosed(False)
+    print(json.dumps(measure(*sys.argv[1:])), flush=True)
+    os._exit(0)
