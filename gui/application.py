@@ -43,14 +43,12 @@ def launch(arguments: list[str]) -> int:
 
 def create_application() -> "QApplication":
     """Make the application object, with the settings that must precede any widget."""
-    from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication
 
     from gui import theme
 
     # Qt calls into Python thousands of times per repaint, and each call may wait this long for a job.
     sys.setswitchinterval(0.0002)
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     application = QApplication(["tertile"])
     application.setOrganizationName("Tertile")
     application.setApplicationName("Tertile")

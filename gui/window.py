@@ -1,10 +1,12 @@
 """The main window. It shows at once, and loads everything else behind the start screen."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from types import TracebackType
 from typing import TYPE_CHECKING, cast
 
@@ -24,7 +26,6 @@ from gui import theme
 from gui.actions import Command, fill
 from gui.jobs import Computation, Job, explained
 from gui.panels.start import StartScreen
-from gui.views.graph.probe import prepare_for_opengl
 from gui.views.widgets import Banner, column, holding, no_mnemonic
 from resources import icon_path
 from resources.examples import EXAMPLES, Example
@@ -46,7 +47,6 @@ class Window(QMainWindow):
         self.setWindowTitle("Tertile")
         self.setWindowIcon(QIcon(icon_path("icon")))
         self.setAcceptDrops(True)
-        prepare_for_opengl(self)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         self.controller: Controller | None = None
         self.workspace: Workspace | None = None
@@ -111,7 +111,8 @@ class Window(QMainWindow):
         self.open_pasted(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.controller and self.workspace and self.controller.state.saved:
+        state = self.controller and self.controller.history.state
+        if state and state.saved:
             from gui.dialogs.files import confirm
 
             if not confirm(
@@ -179,9 +180,19 @@ class Window(QMainWindow):
         if self.loading.running or self.loading.error or self.loading.cancelled:
             return
         from gui.controller import Controller
+        from gui.workspace import Workspace
+
+        controller = Controller(self)
+        self.workspace = Workspace(self, controller)
+        self._build(self.workspace.build(), controller)
+
+    def _build(self, steps: Iterator[None], controller: "Controller") -> None:
+        for _ in steps:
+            QTimer.singleShot(1, self, lambda: self._build(steps, controller))
+            return
         from gui.panels.status import StatusBar
 
-        self.controller = controller = Controller(self)
+        self.controller = controller
         controller.state_changed.connect(self._show_workspace)
         controller.opened.connect(self._greet_table)
         controller.told.connect(self.banner.say)
@@ -200,14 +211,12 @@ class Window(QMainWindow):
             self.warming.request("warm", _warm)
 
     def _show_workspace(self) -> None:
-        from gui.workspace import Workspace
-
         controller = cast("Controller", self.controller)
         self.setWindowTitle(
             f"{controller.state.table.source.name.replace('[*]', '[*][*]')} – Tertile"
         )
-        if self.workspace is None:
-            self.workspace = Workspace(self, controller, self.menus, self.commands)
+        if self.workspace and self._pages.currentWidget() is self.start:
+            self.workspace.install(self.menus, self.commands)
             self._pages.removeWidget(self.start)
             self._pages.addWidget(self.workspace.tabs)
             controller.state_changed.emit()
@@ -235,6 +244,10 @@ def _load(job: Job) -> None:
     for module in ("gui.controller", "gui.workspace", "gui.panels.status"):
         import_module(module)
         job.progress(0)
+    from gui.views.graph.view import NO_OPENGL, RENDERER
+
+    with suppress(*NO_OPENGL):
+        resolve_name(RENDERER)
     gc.freeze()  # or each full collection stalls the window to walk these libraries
 
 

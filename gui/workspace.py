@@ -1,6 +1,6 @@
 """The tabs, docks and menus that an open table needs, put together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt
@@ -26,30 +26,34 @@ _AREA, _KEY = Qt.DockWidgetArea, QKeySequence.StandardKey
 
 
 class Workspace(QObject):
-    """Built into the window when the first table has opened."""
+    """Built behind the start screen, and put into the window when the first table has opened."""
 
-    def __init__(
-        self,
-        window: QMainWindow,
-        controller: Controller,
-        menus: dict[str, QMenu],
-        actions: dict[str, QAction],
-    ) -> None:
+    def __init__(self, window: QMainWindow, controller: Controller) -> None:
         super().__init__(window)
-        self._window, self._controller, self._actions = window, controller, actions
-        self.data, self.graph, self.evaluation = (
-            DataPanel(controller),
-            GraphPanel(controller),
-            EvaluationPanel(controller),
-        )
+        self._window, self._controller = window, controller
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Views")
+        self.docks: dict[QWidget, QDockWidget] = {}
+        self._aside: set[QWidget] = set()
+        self._sized_for: object = None
+
+    def build(self) -> Iterator[None]:
+        """Make the panels, yielding in between so that the window keeps answering."""
+        controller = self._controller
+        self.data, self.graph = DataPanel(controller), GraphPanel(controller)
+        for step in (self.graph.view.start_opengl, self.graph.view.warm_opengl):
+            yield
+            step()
+        yield
+        self.evaluation = EvaluationPanel(controller)
+        yield
         self.columns, self.saved, self.inspector = (
             ColumnsPanel(controller),
             SavedPanel(controller),
             InspectorPanel(controller),
         )
         self.heatmaps = [HeatmapPanel(controller, layer) for layer in range(3)]
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Views")
+        yield
         for panel, title in (
             (self.data, "Data"),
             (self.graph, "Graph"),
@@ -57,20 +61,20 @@ class Workspace(QObject):
         ):
             self.tabs.addTab(panel, title)
         self.tabs.setCurrentWidget(self.graph)
-        self.docks: dict[QWidget, QDockWidget] = {}
+        for widget in (self.tabs, self.columns, self.saved, self.inspector):
+            yield
+            widget.ensurePolished()
+
+    def install(self, menus: dict[str, QMenu], actions: dict[str, QAction]) -> None:
+        """Add the docks, the toolbar and the menu entries to the window."""
+        controller, self._actions = self._controller, actions
         self._add_docks()
-        self._needed_by: dict[QWidget, tuple[QWidget, ...]] = {
-            self.inspector: (self.data, self.graph),
-            **dict.fromkeys(self.heatmaps, (self.graph,)),
-        }
-        self._aside: set[QWidget] = set()
         self._add_menus(menus)
         self.toolbar = Toolbar(controller, actions)
-        window.addToolBar(self.toolbar)
+        self._window.addToolBar(self.toolbar)
         self.tabs.currentChanged.connect(self._follow_tab)
         controller.state_changed.connect(self._name_steps)
         controller.opened.connect(lambda: self.tabs.setCurrentWidget(self.graph))
-        self._sized_for: object = None
         controller.picture.changed.connect(self._share_heatmap_room)
 
     def _add_docks(self) -> None:
@@ -237,7 +241,11 @@ class Workspace(QObject):
     def _follow_tab(self) -> None:
         """Docks that this tab does not need step aside, and come back with a tab that does."""
         tab = self.tabs.currentWidget()
-        for panel, tabs in self._needed_by.items():
+        needed_by = {
+            self.inspector: (self.data, self.graph),
+            **dict.fromkeys(self.heatmaps, (self.graph,)),
+        }
+        for panel, tabs in needed_by.items():
             dock = self.docks[panel]
             if tab not in tabs and dock.isVisible() and not dock.isFloating():
                 self._aside.add(panel)

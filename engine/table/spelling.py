@@ -56,6 +56,8 @@ def _number(decimal: str) -> str:
 
 NUMBER = {decimal: _number(decimal) for decimal in ".,"}
 
+_SURELY_POINTED = re.compile(r"-?[0-9]*\.([0-9]{1,2}|[0-9]{4,})([eE][-+]?[0-9]+)?")
+
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
 _YEAR = "(?:[0-9]{4}|[0-9]{2})"
@@ -83,6 +85,8 @@ CLOCK = f"(?i)^{_CLOCK}$"
 
 def decimals_of(cell: str) -> str:
     """Return the decimal marks with which a trimmed cell is a number: "", ".", "," or both."""
+    if _SURELY_POINTED.fullmatch(cell):
+        return "."
     if not any(character.isdigit() for character in cell[:6]):
         return ""
     cell = re.sub(MEASURED, r"\1", cell)

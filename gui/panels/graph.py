@@ -111,7 +111,7 @@ class GraphPanel(Panel):
         self.slider.blockSignals(False)
         picture = controller.picture.ready
         self.veil.set_outdated(picture is None)
-        self.use.setEnabled(picture is not None)
+        self.use.setEnabled(controller.picture.value is not None)
         self.page.say(self._why_empty())
         self._side.setVisible(controller.picture.value is not None)
         if controller.picture.value is None:

@@ -16,8 +16,12 @@ if __name__ == "__main__":
         sys.exit(f"There is no part {unknown.pop()!r}. Choose from {', '.join(PARTS)}.")
     import_module("numpy")
     blas = next((pool.get("architecture") for pool in threadpool_info()), "unknown")
-    print(f"{CORES} cores, {platform.machine()}, Python {platform.python_version()}, BLAS kernel {blas}")
+    print(
+        f"{CORES} cores, {platform.machine()}, Python {platform.python_version()}, BLAS kernel {blas}"
+    )
     for part in wanted:
-        print(f"\n| {part.capitalize()} | Tertile | Peer | Ratio | Goal | Met |\n|---|---|---|---|---|---|")
+        print(
+            f"\n| {part.capitalize()} | Tertile | Peer | Ratio | Goal | Met |\n|---|---|---|---|---|---|"
+        )
         for row in import_module(f"tests.benchmark.{part}").rows():
             print("| " + " | ".join(row) + " |", flush=True)

@@ -38,10 +38,14 @@ def rows():
         theirs, expected = timed(partial(PEERS[peer], table, method))
         np.testing.assert_allclose(matrix.values, expected, atol=1e-10)
         notes = ", 5% blanks" * ("blanks" in flaws) + ", ties" * ("decimals" in flaws)
-        yield against(f"{method.capitalize()}, {length:,} x {width:,}{notes}", ours, peer, theirs, **goal)
+        yield against(
+            f"{method.capitalize()}, {length:,} x {width:,}{notes}", ours, peer, theirs, **goal
+        )
     if APPLIANCES.exists():
         table = pd.read_csv(APPLIANCES).drop(columns="date")
-        (ours, errors), (theirs, expected) = (timed(partial(paper_errors, m, table)) for m in (KernelSVR, SVR))
+        (ours, errors), (theirs, expected) = (
+            timed(partial(paper_errors, m, table)) for m in (KernelSVR, SVR)
+        )
         np.testing.assert_allclose(errors, expected, rtol=1e-4)
         yield against("SVR, appliances.csv, three targets", ours, "scikit-learn", theirs, faster=8)
 
@@ -49,7 +53,9 @@ def rows():
 def paper_errors(model, table):
     errors = []
     for target in ("T_out", "RH_8", "Appliances"):
-        train, test, y, actual = train_test_split(table.drop(columns=target), table[target], test_size=0.2, random_state=42)
+        train, test, y, actual = train_test_split(
+            table.drop(columns=target), table[target], test_size=0.2, random_state=42
+        )
         scaler = StandardScaler().fit(train)
         predicted = model().fit(scaler.transform(train), y).predict(scaler.transform(test))
         errors.append(np.sqrt(np.mean((predicted - actual) ** 2)))

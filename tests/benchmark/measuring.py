@@ -54,7 +54,11 @@ def verdict(met):
 def against(work, ours, peer, theirs, *, faster=None, within=None):
     """A row for a goal that is a ratio."""
     if within:
-        ratio, goal, met = f"{ours / theirs:.2f}x its time", f"within {within}x", ours <= within * theirs
+        ratio, goal, met = (
+            f"{ours / theirs:.2f}x its time",
+            f"within {within}x",
+            ours <= within * theirs,
+        )
     else:
         ratio, goal, met = f"{theirs / ours:.1f}x as fast", f"{faster}x", theirs >= faster * ours
     return work, spelled(ours), f"{peer} {spelled(theirs)}", ratio, goal, verdict(met)

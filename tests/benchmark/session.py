@@ -52,14 +52,17 @@ class Session:
 
     def shows(self, alpha):
         picture = self.controller.picture.ready
-        return picture and picture.graph.alpha == alpha and f"{picture.graph.sigma:.3f}" in (self.drawn or "")
+        return (
+            picture
+            and picture.graph.alpha == alpha
+            and f"{picture.graph.sigma:.3f}" in (self.drawn or "")
+        )
 
     def open(self, path, target):
         started = time.perf_counter()
         self.window.open_path(path, target)
-        self.until(lambda: self.window.workspace)
         self.view = self.window.workspace.graph.view
-        self.view.canvas.frameSwapped.connect(self.note_frame)
+        self.view.drawn.connect(self.note_frame)
         self.until(lambda: self.shows(0))
         return time.perf_counter() - started
 
@@ -71,13 +74,13 @@ class Session:
 
     def rotate(self):
         def turn():
-            self.view.look(self.view.camera.turned(yaw=2))
+            QTimer.singleShot(0, lambda: self.view.look(self.view.camera.turned(yaw=2)))
 
-        self.view.canvas.frameSwapped.connect(turn)
+        self.view.drawn.connect(turn)
         goal = self.frames + 90
         turn()
         seconds = self.until(lambda: self.frames >= goal)
-        self.view.canvas.frameSwapped.disconnect(turn)
+        self.view.drawn.disconnect(turn)
         return 90 / seconds
 
     def choose(self, choice, value):
@@ -96,7 +99,9 @@ class Session:
     def interrupt(self, stop):
         """Start an evaluation that no cache holds, and time how long it takes to stop."""
         state = self.controller.state
-        self.controller.change("Reseed", replace(state, plan=replace(state.plan, seed=state.plan.seed + 1)))
+        self.controller.change(
+            "Reseed", replace(state, plan=replace(state.plan, seed=state.plan.seed + 1))
+        )
         self.until(lambda: self.controller.comparison.running)
         self.pause(0.4)
         started = time.perf_counter()

@@ -11,11 +11,24 @@ from pathlib import Path
 from pyvirtualdisplay import Display
 
 from gui.system import has_display
-from tests.benchmark.measuring import APPLIANCES, ROOT, against, factor_table, in_fresh_process, timed, under, verdict
+from tests.benchmark.measuring import (
+    APPLIANCES,
+    ROOT,
+    against,
+    factor_table,
+    in_fresh_process,
+    timed,
+    under,
+    verdict,
+)
 
-EXIT_WHEN_DRAWN = "import os; from PySide6.QtWidgets import *; QMainWindow.paintEvent = lambda *_: os._exit(0)\n"
+EXIT_WHEN_DRAWN = (
+    "import os; from PySide6.QtWidgets import *; QMainWindow.paintEvent = lambda *_: os._exit(0)\n"
+)
 EMPTY_WINDOW = "class W(QMainWindow): paintEvent = QMainWindow.paintEvent\na = QApplication(); w = W(); w.show(); a.exec()"
-OUR_WINDOW = "import main, gui.window; gui.window.Window.paintEvent = QMainWindow.paintEvent; main.main()"
+OUR_WINDOW = (
+    "import main, gui.window; gui.window.Window.paintEvent = QMainWindow.paintEvent; main.main()"
+)
 
 
 @contextlib.contextmanager
@@ -29,7 +42,16 @@ def screen():
 def rows():
     with screen() as (folder, env):
         ours, empty = (
-            timed(partial(subprocess.run, [sys.executable, "-c", EXIT_WHEN_DRAWN + code], cwd=ROOT, env=env, check=True), 4)[0]
+            timed(
+                partial(
+                    subprocess.run,
+                    [sys.executable, "-c", EXIT_WHEN_DRAWN + code],
+                    cwd=ROOT,
+                    env=env,
+                    check=True,
+                ),
+                4,
+            )[0]
             for code in (OUR_WINDOW, EMPTY_WINDOW)
         )
         yield against("Launch to a visible window", ours, "empty PySide6 window", empty, within=2)
@@ -45,4 +67,11 @@ def rows():
             yield under(f"Longest stall during jobs, {name}", took["stall"], 0.1)
             yield under(f"Cancel until the threads have ended, {name}", took["cancel"], 0.5)
             yield under(f"Closing during a job, {name}", took["close"], 0.5)
-            yield f"Rotating, {name}", f"{took['fps']:.0f} fps", "", "", "20 fps", verdict(took["fps"] >= 20)
+            yield (
+                f"Rotating, {name}",
+                f"{took['fps']:.0f} fps",
+                "",
+                "",
+                "20 fps",
+                verdict(took["fps"] >= 20),
+            )

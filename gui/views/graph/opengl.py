@@ -1,20 +1,25 @@
-"""Draw a frame with OpenGL 2. One shader rounds and smooths every stroke, so no multisampling is needed."""
+"""Draw a frame's shapes with OpenGL 2, into an image.
 
-import logging
-from collections.abc import Callable
+One shader rounds and smooths every stroke, so no multisampling is needed. The image goes into a
+plain widget: a GL widget would make Qt reopen the window, send every repaint of every dock through
+OpenGL (12 ms each in software), and blank it all without a word if the driver fails.
+"""
 
 import numpy as np
 from OpenGL import GL
 from OpenGL.error import Error as OpenGLError
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QPainter
-from PySide6.QtOpenGL import QOpenGLBuffer, QOpenGLShader, QOpenGLShaderProgram
-from PySide6.QtOpenGLWidgets import QOpenGLWidget
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext
+from PySide6.QtOpenGL import (
+    QOpenGLBuffer,
+    QOpenGLFramebufferObject,
+    QOpenGLShader,
+    QOpenGLShaderProgram,
+)
 
 from engine.arrays import Floats
 from gui.views.colours import rgba
 from gui.views.graph.frame import Fill, Frame, Strokes
-from gui.views.graph.raster import paint_texts
 
 # `local` is the offset along and across a stroke from its middle, then its half length and radius.
 _VERTEX_SHADER = """
@@ -27,7 +32,7 @@ _VERTEX_SHADER = """
     void main() {
         stroke = local;
         paint = colour;
-        gl_Position = vec4(2.0 * position.x / size.x - 1.0, 1.0 - 2.0 * position.y / size.y, 0.0, 1.0);
+        gl_Position = vec4(2.0 * position / size - 1.0, 0.0, 1.0);
     }
 """
 _FRAGMENT_SHADER = """
@@ -44,40 +49,45 @@ _FLOATS = 10
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]], np.float32)
 
 
-class OpenGLCanvas(QOpenGLWidget):
-    """Says when it has `failed`, since Qt would show a blank and say nothing."""
+class OpenGLRenderer:
+    """Owns a context of its own, and belongs to the window's thread."""
 
-    failed = Signal()
+    def __init__(self) -> None:
+        self._context, self._surface = QOpenGLContext(), QOffscreenSurface()
+        self._surface.create()
+        self._context.create()
+        self._program, self._buffer = QOpenGLShaderProgram(), QOpenGLBuffer()
+        self._target: QOpenGLFramebufferObject | None = None
 
-    def __init__(self, frame: Callable[[], Frame]) -> None:
-        super().__init__()
-        self._frame = frame
+    def render(self, frame: Frame, size: QSize, ratio: float) -> QImage | None:
+        """Return the shapes at `ratio` pixels per unit, or `None` if OpenGL does not work."""
+        if not (self._context.isValid() and self._context.makeCurrent(self._surface)):
+            return None
+        try:
+            if not (self._program.isLinked() or self._link()):
+                return None
+            pixels = size * ratio
+            if self._target is None or self._target.size() != pixels:
+                self._target = QOpenGLFramebufferObject(pixels)
+            if not self._target.bind():
+                return None
+            GL.glViewport(0, 0, pixels.width(), pixels.height())
+            self._draw(frame, pixels, ratio)
+            image = self._target.toImage(False)
+        except OpenGLError:
+            return None
+        image.setDevicePixelRatio(ratio)
+        return image
 
-    def initializeGL(self) -> None:
-        self._program = QOpenGLShaderProgram(self)
-        self._program.addShaderFromSourceCode(QOpenGLShader.ShaderTypeBit.Vertex, _VERTEX_SHADER)
-        self._program.addShaderFromSourceCode(
-            QOpenGLShader.ShaderTypeBit.Fragment, _FRAGMENT_SHADER
-        )
+    def _link(self) -> bool:
+        kinds = QOpenGLShader.ShaderTypeBit
+        self._program.addShaderFromSourceCode(kinds.Vertex, _VERTEX_SHADER)
+        self._program.addShaderFromSourceCode(kinds.Fragment, _FRAGMENT_SHADER)
         for location, (name, _, _) in enumerate(_ATTRIBUTES):
             self._program.bindAttributeLocation(name, location)
-        self._buffer = QOpenGLBuffer()
-        if not (self._program.link() and self._buffer.create()):
-            self.failed.emit()
+        return self._program.link() and self._buffer.create()
 
-    def paintGL(self) -> None:
-        frame = self._frame()
-        with QPainter(self) as painter:
-            painter.beginNativePainting()
-            try:
-                self._draw(frame)
-            except OpenGLError:
-                logging.getLogger("tertile").warning("OpenGL failed; drawing without it")
-                self.failed.emit()
-            painter.endNativePainting()
-            paint_texts(painter, frame)
-
-    def _draw(self, frame: Frame) -> None:
+    def _draw(self, frame: Frame, pixels: QSize, ratio: float) -> None:
         GL.glClearColor(*rgba(frame.background))
         GL.glClear(GL.GL_COLOR_BUFFER_BIT)
         if not frame.shapes:
@@ -86,8 +96,10 @@ class OpenGLCanvas(QOpenGLWidget):
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         self._program.bind()
-        GL.glUniform2f(self._program.uniformLocation("size"), self.width(), self.height())
-        GL.glUniform1f(self._program.uniformLocation("ratio"), self.devicePixelRatioF())
+        GL.glUniform2f(
+            self._program.uniformLocation("size"), pixels.width() / ratio, pixels.height() / ratio
+        )
+        GL.glUniform1f(self._program.uniformLocation("ratio"), ratio)
         self._buffer.bind()
         GL.glBufferData(GL.GL_ARRAY_BUFFER, vertices.nbytes, vertices, GL.GL_STREAM_DRAW)
         for location, (_, offset, count) in enumerate(_ATTRIBUTES):
@@ -96,10 +108,6 @@ class OpenGLCanvas(QOpenGLWidget):
                 location, int(GL.GL_FLOAT), 4 * offset, count, 4 * _FLOATS
             )
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, len(vertices))
-        for location in range(len(_ATTRIBUTES)):
-            self._program.disableAttributeArray(location)
-        self._buffer.release()
-        self._program.release()
 
 
 def triangles(frame: Frame) -> Floats:

@@ -1,16 +1,13 @@
 """Draw a frame with QPainter: on screen without OpenGL, and for saved images."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QLineF, QPointF, QRect, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from gui.views.graph.frame import Fill, Frame
 
 
-def paint_frame(painter: QPainter, frame: Frame, area: QRect) -> None:
-    """Draw the shapes, then the texts."""
+def paint_shapes(painter: QPainter, frame: Frame, area: QRect) -> None:
+    """Draw the background and the shapes."""
     painter.fillRect(area, QColor(frame.background))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for shape in frame.shapes:
@@ -29,7 +26,6 @@ def paint_frame(painter: QPainter, frame: Frame, area: QRect) -> None:
                 painter.drawPoint(QPointF(x0, y0))
             else:
                 painter.drawLine(QLineF(x0, y0, x1, y1))
-    paint_texts(painter, frame)
 
 
 def paint_texts(painter: QPainter, frame: Frame) -> None:
@@ -39,15 +35,3 @@ def paint_texts(painter: QPainter, frame: Frame) -> None:
         painter.setFont(font)
         painter.setPen(QColor(colour))
         painter.drawText(box, flags, text)
-
-
-class RasterCanvas(QWidget):
-    """The canvas for machines without working OpenGL."""
-
-    def __init__(self, frame: Callable[[], Frame]) -> None:
-        super().__init__()
-        self._frame = frame
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            paint_frame(painter, self._frame(), self.rect())

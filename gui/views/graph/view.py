@@ -1,6 +1,9 @@
-"""The widget: it owns the camera, listens to the mouse and keys, and picks a canvas."""
+"""The widget: it owns the camera, listens to the mouse and keys, and draws with OpenGL if it can."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
@@ -8,6 +11,8 @@ from PySide6.QtGui import (
     QImage,
     QKeyEvent,
     QMouseEvent,
+    QPainter,
+    QPaintEvent,
     QResizeEvent,
     QWheelEvent,
 )
@@ -16,13 +21,18 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from gui import theme
 from gui.views.graph.camera import Camera
 from gui.views.graph.compose import compose
-from gui.views.graph.frame import Frame, Hit
-from gui.views.graph.probe import opengl_works
-from gui.views.graph.raster import RasterCanvas, paint_frame
+from gui.views.graph.frame import Frame, Hit, Strokes
+from gui.views.graph.raster import paint_shapes, paint_texts
 from gui.views.graph.scene import Scene
 from gui.views.images import painted
-from gui.views.widgets import column, tip
+from gui.views.widgets import tip
 
+if TYPE_CHECKING:
+    from gui.views.graph.opengl import OpenGLRenderer
+
+RENDERER = "gui.views.graph.opengl:OpenGLRenderer"
+# How PyOpenGL reports, as it is imported, that the system has no OpenGL library.
+NO_OPENGL = ImportError, AttributeError, OSError
 _DEGREES_PER_PIXEL = 0.35
 _KEY_TURNS = {
     Qt.Key.Key_Left: (-5, 0, 0),
@@ -36,8 +46,9 @@ _KEY_ZOOMS = {Qt.Key.Key_Plus: 1.2, Qt.Key.Key_Equal: 1.2, Qt.Key.Key_Minus: 1 /
 
 
 class GraphView(QWidget):
-    """Signals carry a `Hit`. `explain` gives the tooltip for one."""
+    """Signals of the mouse carry a `Hit`. `explain` gives the tooltip for one."""
 
+    drawn = Signal()
     clicked = Signal(object)
     toggled = Signal(object)
     menu_wanted = Signal(object, QPoint)
@@ -56,9 +67,8 @@ class GraphView(QWidget):
         self._hover = Hit()
         self._pressed_at = self._dragged_to = QPointF()
         self._dragging = False
-        self._layout = column()
-        self.setLayout(self._layout)
-        self.canvas = self._mount(self._opengl_canvas() or RasterCanvas(self.frame))
+        self._renderer: OpenGLRenderer | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         theme.appearance.changed.connect(self._redraw)
 
     def show_scene(self, scene: Scene | None) -> None:
@@ -79,33 +89,47 @@ class GraphView(QWidget):
             self._frame = self._compose(self._hover.nodes)
         return self._frame
 
+    @property
+    def uses_opengl(self) -> bool:
+        """Whether the shapes on screen come from OpenGL."""
+        return self._renderer is not None
+
+    def start_opengl(self) -> None:
+        """Make the context, if the system has OpenGL at all."""
+        with suppress(*NO_OPENGL):
+            self._renderer = resolve_name(RENDERER)()
+
+    def warm_opengl(self) -> None:
+        """Have the shaders compiled before the first graph."""
+        self._shapes(Frame(theme.current().base, [Strokes.of((0, 0), (9, 9), 2, (0, 0, 0, 1))]))
+
     def image(self) -> QImage:
         """Draw the same picture at print resolution."""
-        frame = self._compose(())
-        return painted(self.size(), lambda painter: paint_frame(painter, frame, self.rect()))
+        return painted(self.size(), lambda painter: self._paint(painter, self._compose(()), None))
 
-    def use_raster(self) -> None:
-        """Go on without OpenGL."""
-        if not isinstance(self.canvas, RasterCanvas):
-            self.canvas.hide()
-            self.canvas.deleteLater()
-            self.canvas = self._mount(RasterCanvas(self.frame))
+    def paintEvent(self, event: QPaintEvent) -> None:
+        frame = self.frame()
+        shapes = self._shapes(frame)
+        with QPainter(self) as painter:
+            self._paint(painter, frame, shapes)
+        self.drawn.emit()
 
-    def _opengl_canvas(self) -> QWidget | None:
-        if not opengl_works():
-            return None
-        try:
-            from gui.views.graph.opengl import OpenGLCanvas
-        except (ImportError, AttributeError):  # how PyOpenGL reports a missing system library
-            return None
-        canvas = OpenGLCanvas(self.frame)
-        canvas.failed.connect(self.use_raster, Qt.ConnectionType.QueuedConnection)
-        return canvas
+    def _shapes(self, frame: Frame) -> QImage | None:
+        image = (
+            self._renderer.render(frame, self.size(), self.devicePixelRatioF())
+            if self._renderer
+            else None
+        )
+        if image is None:
+            self._renderer = None
+        return image
 
-    def _mount(self, canvas: QWidget) -> QWidget:
-        canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._layout.addWidget(canvas)
-        return canvas
+    def _paint(self, painter: QPainter, frame: Frame, shapes: QImage | None) -> None:
+        if shapes is None:
+            paint_shapes(painter, frame, self.rect())
+        else:
+            painter.drawImage(0, 0, shapes)
+        paint_texts(painter, frame)
 
     def _compose(self, hover: tuple[int, ...]) -> Frame:
         if self.scene is None:
@@ -118,7 +142,7 @@ class GraphView(QWidget):
 
     def _redraw(self) -> None:
         self._frame = None
-        self.canvas.update()
+        self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._redraw()
