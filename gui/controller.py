@@ -20,7 +20,6 @@ from engine.subset import Subset
 from engine.table.column import Role
 from engine.table.edits import Edit, SetRole
 from engine.table.reading import GUESS, read_table
-from engine.table.roles import left_out_notices
 from engine.table.source import ImportOptions, Source
 from engine.table.table import Table
 from engine.table.variables import Variables
@@ -101,8 +100,7 @@ class Controller(QObject):
             return []
         table, comparison = self.state.table, self.comparison.ready
         return [
-            *table.notices,
-            *left_out_notices(table.columns),
+            *table.all_notices,
             *(comparison.notices if comparison else ()),
         ]
 
@@ -245,7 +243,7 @@ class Controller(QObject):
 
     def _update_associations(self) -> None:
         table, method, cache = self.state.table, self.state.method, self._cache
-        key = method, tuple(column.token for column in table.analysed)
+        key = method, table.tokens
 
         def relate(job: Job) -> Associations:
             table.require_pairs()

@@ -1,6 +1,8 @@
 """Run engine work in QThreads, and keep track of whether its result is still current."""
 
 import logging
+import os
+import sys
 import time
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
@@ -13,6 +15,7 @@ Value = TypeVar("Value")
 
 # Dragging a slider must not start a thread per step while cancelled ones are still winding down.
 _MAX_ALIVE = 2
+_NICENESS = 5
 _alive: set["Job"] = set()
 
 
@@ -43,6 +46,8 @@ class Job(QThread):
         self.reported.emit(self, partial)
 
     def run(self) -> None:
+        if sys.platform == "linux":  # where niceness is per thread, and Qt's priorities do nothing
+            os.nice(_NICENESS)
         try:
             self.value = self._work(self)
         except Cancelled:
@@ -68,6 +73,11 @@ def explained(error: BaseException) -> str:
         return "The memory ran out. Close other programs, or use fewer rows or columns."
     logging.getLogger("tertile").error("Unexpected error", exc_info=error)
     return f"Something unexpected went wrong ({type(error).__name__}: {error}). Your work is unchanged."
+
+
+def any_alive() -> bool:
+    """Tell whether any job's thread is running, wanted or not."""
+    return bool(_alive)
 
 
 def stop_all(seconds: float) -> bool:

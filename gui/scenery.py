@@ -61,7 +61,7 @@ def _plane(picture: Picture, layer: int, unticked: frozenset[str], target: str |
     low, high = (
         picture.graph.eta[picture.graph.matrix.index[name]] for name in (names[0], names[-1])
     )
-    features = set(names) - {target}
+    features = set(names) - {target} if unticked else set()
     out = len(features & unticked)
     form = ".1f" if high < 100 else ",.0f"
     details = (
@@ -80,7 +80,7 @@ def _caption(picture: Picture, nodes: int) -> str:
     parts = [f"{graph.matrix.measure.label}, |r| ≥ {graph.sigma:.3f}."]
     if nodes < kept:
         parts.append(f"Top {nodes:,} of {kept:,} columns.")
-    if drawn < picture.edges_in_planes:
+    if not picture.whole:
         parts.append(f"Strongest {drawn:,} of {len(graph.edges.r):,} links.")
     elif across := len(graph.edges.r) - drawn - len(graph.bridges):
         parts.append(f"Other links between planes ({across:,}) show on a click.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, filterfalse
 
 from engine.evaluation.plan import Plan
 from engine.subset import Subset
@@ -27,9 +27,7 @@ class State:
     @cached_property
     def working(self) -> Subset:
         """The ticked features."""
-        return Subset(
-            WORKING, tuple(name for name in self.table.features if name not in self.unticked)
-        )
+        return Subset(WORKING, tuple(filterfalse(self.unticked.__contains__, self.table.features)))
 
     def ticking(self, names: Iterable[str], ticked: bool) -> "State":
         """Put columns into the working subset, or take them out."""

@@ -1,6 +1,5 @@
 """The main window. It shows at once, and loads everything else behind the start screen."""
 
-import gc
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -24,6 +23,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QSt
 from engine import VERSION
 from gui import theme
 from gui.actions import Command, fill
+from gui.garbage import Collector
 from gui.jobs import Computation, Job, explained
 from gui.panels.start import StartScreen
 from gui.views.widgets import Banner, column, holding, no_mnemonic
@@ -63,6 +63,8 @@ class Window(QMainWindow):
         self.loading: Computation[None] = Computation("Loading", self)
         self.loading.changed.connect(self._take_loaded)
         self.warming: Computation[None] = Computation("Warming up", self)
+        self._collector = Collector(self)
+        self.warming.changed.connect(lambda: self.warming.current and self._collector.settle())
         QTimer.singleShot(30, self, lambda: self.loading.request("load", _load))
 
     def ask_path(self) -> None:
@@ -248,10 +250,8 @@ def _load(job: Job) -> None:
 
     with suppress(*NO_OPENGL):
         resolve_name(RENDERER)
-    gc.freeze()  # or each full collection stalls the window to walk these libraries
 
 
 def _warm(job: Job) -> None:
     import_module("engine.evaluation.comparison")
     import_module("engine.warmup").warm_kernels(job.progress)
-    gc.freeze()

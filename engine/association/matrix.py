@@ -36,6 +36,11 @@ class AssociationMatrix:
         """Each column's position."""
         return {name: position for position, name in enumerate(self.columns)}
 
+    @cached_property
+    def names(self) -> np.ndarray:
+        """The columns as an array, to pick many at once."""
+        return np.array(self.columns, object)
+
     def between(self, first: str, second: str) -> float:
         """Return one pair's association."""
         return float(self.values[self.index[first], self.index[second]])

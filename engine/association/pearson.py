@@ -8,7 +8,7 @@ from engine.arrays import Floats, Ints, Mask
 from engine.parallel import slices
 from engine.progress import Progress, between
 
-TILE = 1024
+TILE = 400  # fits the cache, and is no power of two, which would make transposing slow
 CELLS_PER_PRODUCT = 2**22
 # A variance below this share of its sum of squares has lost too many digits to subtraction.
 TRUSTED_SHARE = 1e-5

@@ -9,7 +9,6 @@ from engine.table.column import Kind, Role
 from engine.table.edits import Edit, SetKind, SetRole
 from engine.table.formats.dialect import SEPARATORS
 from engine.table.reading import read_table
-from engine.table.roles import left_out_notices
 from engine.table.source import ImportOptions
 from engine.table.table import Table
 
@@ -74,7 +73,7 @@ def open_table(options: Namespace, progress: Progress) -> tuple[Table, list[Noti
     ]
     for edit in edits:
         table = edit.apply(table)
-    return table, [*table.notices, *left_out_notices(table.columns)]
+    return table, table.all_notices
 
 
 def named(table: Table, text: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.graph.layout import plane_positions
 from engine.graph.subsets import graph_subsets
-from engine.graph.tertiles import Edges, TertileGraph
+from engine.graph.tertiles import PRUNED, Edges, TertileGraph
 from engine.subset import Subset
 
 # What software OpenGL turns at 20 frames a second.
@@ -17,13 +17,16 @@ MAX_EDGES_PER_PLANE = 400
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """`planes` lists each tertile's drawn columns by falling eta; `edges` lie within planes."""
+    """`planes` lists each tertile's drawn columns by falling eta; `edges` lie within planes.
+
+    It is `whole` if no node, and no edge within a plane, had to be left out.
+    """
 
     graph: TertileGraph
     planes: list[Ints]
     positions: Floats
     edges: Edges
-    edges_in_planes: int
+    whole: bool
     subsets: list[Subset]
 
 
@@ -34,24 +37,20 @@ def picture_of(graph: TertileGraph, homes: Floats, target: str | None) -> Pictur
     drawn[[index[name] for bridge in graph.bridges for name in bridge[:2]]] = True
     if target is not None:
         drawn[index[target]] = True
-    tertiles = [
-        np.array([index[name] for name in reversed(names)], np.int64) for names in graph.layers
-    ]
-    for nodes in tertiles:
-        drawn[nodes[:MAX_NODES_PER_PLANE]] = True
-    planes = [nodes[drawn[nodes]] for nodes in tertiles]
-    inside = graph.layer[graph.edges.a] == graph.layer[graph.edges.b]
-    visible = graph.edges.where(inside & drawn[graph.edges.a] & drawn[graph.edges.b])
-    parts = [
-        visible.where(graph.layer[visible.a] == layer).strongest(MAX_EDGES_PER_PLANE)
-        for layer in range(3)
-    ]
+    for nodes in graph.members:
+        drawn[nodes[-MAX_NODES_PER_PLANE:]] = True
+    planes = [nodes[drawn[nodes]][::-1] for nodes in graph.members]
+    plane = np.where(drawn, graph.layer, PRUNED)
+    first, second = plane.take(graph.edges.a), plane.take(graph.edges.b)
+    inside = [np.flatnonzero((first == layer) & (second == layer)) for layer in range(3)]
+    edges = Edges.joined([graph.edges.where(some[:MAX_EDGES_PER_PLANE]) for some in inside])
+    whole = sum(map(len, inside)) == len(edges.r) and drawn[graph.layer != PRUNED].all()
     positions = plane_positions(graph.matrix, [np.sort(nodes) for nodes in planes], homes)
     return Picture(
         graph,
         planes,
         positions,
-        Edges.joined(parts),
-        int(inside.sum()),
+        edges,
+        bool(whole),
         graph_subsets(graph, target),
     )

@@ -22,11 +22,13 @@ def kept_by(selector: str, graph: TertileGraph) -> Mask:
 
 def graph_subsets(graph: TertileGraph, target: str | None) -> list[Subset]:
     """Return the graph's columns, and all columns without each tertile that is not empty."""
-    names = np.array(graph.matrix.columns, object)
+    names, is_feature = graph.matrix.names, np.ones(len(graph.layer), bool)
+    if target is not None:
+        is_feature[graph.matrix.index[target]] = False
     settings = (("method", graph.matrix.measure.name), ("alpha", graph.alpha))
     return [
         Subset(
-            label, tuple(names[kept_by(selector, graph) & (names != target)]), selector, settings
+            label, tuple(names[kept_by(selector, graph) & is_feature].tolist()), selector, settings
         )
         for selector, (label, layer) in GRAPH_SUBSETS.items()
         if layer == PRUNED or graph.layers[layer]

@@ -1,5 +1,6 @@
 """The sigma mask, eta, tertiles and bridges."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -21,7 +22,7 @@ _ROUNDING = 1e-12
 
 
 class Edges(NamedTuple):
-    """Pairs of column positions, `a` before `b`, in column order."""
+    """Pairs of column positions, `a` before `b`. The strongest come first; ties go to column order."""
 
     a: Ints
     b: Ints
@@ -32,16 +33,9 @@ class Edges(NamedTuple):
         """Put lists of edges end to end."""
         return cls(*(np.concatenate(field) for field in zip(*parts, strict=True)))
 
-    def where(self, chosen: Mask | Ints) -> "Edges":
+    def where(self, chosen: Ints | slice) -> "Edges":
         """Return some of the edges."""
         return Edges(self.a[chosen], self.b[chosen], self.r[chosen])
-
-    def strongest(self, most: int) -> "Edges":
-        """Return at most `most` edges, by strength; ties go to column order."""
-        strength = np.abs(self.r)
-        floor = np.partition(strength, -most)[-most] if len(strength) > most else 0
-        candidates = np.flatnonzero(strength >= floor)
-        return self.where(candidates[np.argsort(-strength[candidates], kind="stable")[:most]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +60,15 @@ class TertileGraph:
     bridges: list[tuple[str, str, float]]
 
     @cached_property
-    def layers(self) -> list[list[str]]:
-        """The names in T1, T2 and T3, each by rising eta."""
+    def members(self) -> list[Ints]:
+        """The positions in T1, T2 and T3, each by rising eta."""
         order = np.argsort(self.eta.round(10), kind="stable")
-        return [self._names(order[self.layer[order] == layer]) for layer in range(3)]
+        return [order[self.layer[order] == layer] for layer in range(3)]
+
+    @cached_property
+    def layers(self) -> list[list[str]]:
+        """The names of the `members`."""
+        return [self._names(positions) for positions in self.members]
 
     @cached_property
     def pruned(self) -> list[str]:
@@ -117,7 +116,7 @@ class TertileGraph:
         return _passes(np.abs(matrix.values[cells]), matrix.n[cells], self.sigma, matrix.rows)
 
     def _names(self, positions: Ints) -> list[str]:
-        return [self.matrix.columns[position] for position in positions]
+        return self.matrix.names[positions].tolist()
 
 
 def find_links(matrix: AssociationMatrix, progress: Progress = silent) -> Links:
@@ -133,16 +132,17 @@ def find_links(matrix: AssociationMatrix, progress: Progress = silent) -> Links:
         progress(0.5 * strip.stop / width)
     # The diagonal takes part, so the largest |r| is 1.
     sigma = (1 + total / defined) / 2 if defined else np.nan
-    found = [Edges(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0))]
+    found = [Edges(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))]
     for strip in strips:
         block = strip, slice(strip.start, None)
         a, b = np.nonzero(
             _passes(np.abs(matrix.values[block]), matrix.n[block], sigma, matrix.rows)
         )
-        a, b = (side[a < b].astype(np.int32) + strip.start for side in (a, b))
+        a, b = (side[a < b] + strip.start for side in (a, b))
         found.append(Edges(a, b, matrix.values[a, b]))
         progress(0.5 + 0.5 * strip.stop / width)
-    return Links(matrix, sigma, Edges.joined(found))
+    edges = Edges.joined(found)
+    return Links(matrix, sigma, edges.where(np.argsort(-np.abs(edges.r).round(12), kind="stable")))
 
 
 def tertile_graph(links: Links, alpha: float = 0.0) -> TertileGraph:
@@ -150,7 +150,9 @@ def tertile_graph(links: Links, alpha: float = 0.0) -> TertileGraph:
     if not 0 <= alpha <= MAX_ALPHA:
         raise TertileError(f"The strictness (alpha) must be from 0 to {MAX_ALPHA}, not {alpha}.")
     sigma, width = links.sigma + alpha, len(links.matrix.columns)
-    edges = links.edges.where(np.abs(links.edges.r) >= sigma - _ROUNDING) if alpha else links.edges
+    edges = links.edges.where(
+        slice(bisect_right(links.edges.r, _ROUNDING - sigma, key=lambda r: -abs(r)))
+    )
     strength = np.abs(edges.r)
     eta = (
         np.zeros(width)
@@ -173,12 +175,11 @@ def _passes(strength: Floats, shared: Ints, sigma: float, rows: int) -> Mask:
 
 def _bridges(edges: Edges, layer: Ints, names: list[str]) -> list[tuple[str, str, float]]:
     # Of all sums of two layers, only T1 + T2 gives 1 and only T2 + T3 gives 3.
-    sums = layer[edges.a] + layer[edges.b]
+    sums = layer.take(edges.a) + layer.take(edges.b)
     bridges = []
-    for crossing in (edges.where(sums == 1), edges.where(sums == 3)):
-        if len(crossing.r):
-            strength = np.abs(crossing.r)
-            best = np.argmax(strength >= strength.max() - _ROUNDING)
-            lower, upper = sorted((crossing.a[best], crossing.b[best]), key=layer.__getitem__)
-            bridges.append((names[lower], names[upper], float(crossing.r[best])))
+    for crossing in (sums == 1, sums == 3):
+        if crossing.any():
+            best = crossing.argmax()
+            lower, upper = sorted((edges.a[best], edges.b[best]), key=layer.__getitem__)
+            bridges.append((names[lower], names[upper], float(edges.r[best])))
     return bridges

@@ -95,7 +95,7 @@ def _read_texts(name: str, cells: pa.ChunkedArray, options: ImportOptions) -> Re
             return None
         return (_unread_notice(name, texts, rows, unread),) if unread.any() else ()
 
-    if np.asarray(pc.match_substring_regex(texts, "[0-9]")).any():
+    if np.asarray(pc.match_substring_regex(texts, r"\pN")).any():
         numbers = parse_numbers(texts, options.decimal or ".")
         if (notices := strays(numbers)) is not None:
             return _numbers(name, numbers[rows], notices)

@@ -23,6 +23,15 @@ class ImportOptions:
     header: bool | None = None
     day_first: bool | None = None
 
+    def __post_init__(self) -> None:
+        mark = self.separator
+        if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
+            raise TertileError(
+                f"The separator must be one character such as a comma, not {mark!r}."
+            )
+        if (self.skip_rows or 0) < 0:
+            raise TertileError("The number of rows to skip cannot be negative.")
+
 
 @dataclass(frozen=True, eq=False)
 class Source:

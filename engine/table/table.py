@@ -1,6 +1,7 @@
 """A table that has been read: frozen columns, found by name."""
 
 import difflib
+from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +10,7 @@ from pathlib import Path
 from engine.errors import TertileError
 from engine.notices import Notice, counted, listed
 from engine.table.column import Column, Flag, Role
+from engine.table.roles import left_out_notices
 from engine.table.source import ImportOptions, Source
 
 
@@ -41,6 +43,16 @@ class Table:
         """Where the features and the target are among the columns."""
         roles = Role.FEATURE, Role.TARGET
         return [at for at, column in enumerate(self.columns) if column.role in roles]
+
+    @cached_property
+    def tokens(self) -> bytes:
+        """Stands for the analysed columns' values, in the keys of caches."""
+        return array("q", [column.token for column in self.analysed]).tobytes()
+
+    @cached_property
+    def all_notices(self) -> list[Notice]:
+        """What was noticed in reading, and which columns are left out now."""
+        return [*self.notices, *left_out_notices(self.columns)]
 
     @cached_property
     def features(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QMenu, QSplitter
 
@@ -25,6 +25,8 @@ from gui.views.table import Field, Rows, TableView
 from gui.views.veil import Veil
 from gui.views.widgets import STRETCH, Choice, Line, OrMessage, button, column, holding, label, row
 
+# Drawing both plots in one turn of the event loop would be felt.
+_SECOND_PLOT_MS = 60
 _PROTOCOLS = {Protocol.HONEST: "Honest folds", Protocol.PAPER: "Paper's protocol"}
 _TASKS = {Task.AUTO: "Automatic", Task.REGRESSION: "A number", Task.CLASSIFICATION: "Classes"}
 
@@ -199,7 +201,13 @@ class EvaluationPanel(Panel):
         self._spreads_title.say(
             "◆ mean, ○ each fold, band ± one sd" if comparison.folds > 1 else "on the one split"
         )
-        result = comparison.results[self._chosen]
+        QTimer.singleShot(_SECOND_PLOT_MS, self, self._plot_predictions)
+
+    def _plot_predictions(self) -> None:
+        comparison = self._controller.comparison.value
+        if comparison is None or self._chosen >= len(comparison.results):
+            return
+        result, labels = comparison.results[self._chosen], _labels(comparison)
         if result is self._scatter_of:
             return
         self._scatter_of = result

@@ -27,7 +27,8 @@ class Panel(QWidget):
         self.refresh()
 
     def _schedule(self) -> None:
-        self._timer.start()
+        if not self._timer.isActive():
+            self._timer.start()
 
     def _refresh_if_shown(self) -> None:
         if self.isVisible():

@@ -12,7 +12,8 @@ from sklearn.svm import SVR
 from engine.association import association_matrix
 from engine.models import KernelSVR
 from engine.warmup import warm_kernels
-from tests.benchmark.measuring import APPLIANCES, against, factor_table, timed
+from tests.benchmark.measuring import APPLIANCES, against, timed
+from tests.tables import factor_table
 
 PEERS = {
     "NumPy": lambda table, _: np.corrcoef(table.to_numpy(), rowvar=False),

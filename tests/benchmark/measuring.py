@@ -7,23 +7,8 @@ import sys
 import time
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
 ROOT = Path(__file__).parents[2]
 APPLIANCES = ROOT.parent / "shared" / "data" / "appliances.csv"
-
-
-def factor_table(rows, columns, *, blanks=0.0, decimals=None, seed=0):
-    """Five hidden factors plus noise."""
-    random = np.random.default_rng(seed)
-    values = random.normal(size=(rows, 5)) @ random.normal(size=(5, columns))
-    values += 2 * random.normal(size=values.shape)
-    if decimals is not None:
-        values = values.round(decimals)
-    if blanks:
-        values[random.random(values.shape) < blanks] = np.nan
-    return pd.DataFrame(values).add_prefix("x")
 
 
 def timed(work, budget=1.5):

@@ -15,12 +15,12 @@ from tests.benchmark.measuring import (
     APPLIANCES,
     ROOT,
     against,
-    factor_table,
     in_fresh_process,
     timed,
     under,
     verdict,
 )
+from tests.tables import factor_table
 
 EXIT_WHEN_DRAWN = (
     "import os; from PySide6.QtWidgets import *; QMainWindow.paintEvent = lambda *_: os._exit(0)\n"

@@ -55,7 +55,7 @@ class _Text:
     def __init__(self, source: Source, options: ImportOptions, progress: Progress) -> None:
         self._source, self._progress = source, progress
         self._encoding = options.encoding or "utf-8"
-        lines = self._head_lines()
+        lines = self._head_lines(options.skip_rows or 0)
         self._head = "".join(lines)
         self._separator = options.separator or dialect.guess_separator(self._head)
         rows, ends, unread = [], [0], iter(lines)
@@ -99,17 +99,17 @@ class _Text:
             yield text.readline(limits.MAX_LINE).removeprefix("\ufeff")
             yield from iter(lambda: text.readline(limits.MAX_LINE), "")
 
-    def _head_lines(self) -> list[str]:
+    def _head_lines(self, skipped: int) -> list[str]:
         lines: list[str] = []
         size = 0
-        for line in islice(self._lines(), HEAD_ROWS):
+        for line in islice(self._lines(), HEAD_ROWS + skipped):
             if len(line) >= limits.MAX_LINE or line.count("\0") > len(line) / 3:
                 raise TertileError(
                     "This is not a table of text. Save the table as CSV and open that."
                 )
             lines.append(line)
             size += len(line)
-            if size > _HEAD_CHARACTERS and len(lines) > 20:
+            if size > _HEAD_CHARACTERS and len(lines) > 20 + skipped:
                 break
         return lines
 
@@ -199,6 +199,9 @@ class _Watched(io.RawIOBase):
 
     def __init__(self, stream: pa.NativeFile, progress: Progress) -> None:
         self._stream, self._progress = stream, progress
+
+    def readable(self) -> bool:
+        return True
 
     def read_buffer(self, size: int = -1) -> pa.Buffer:
         self._progress(self._stream.tell() / max(1, self._stream.size()))

@@ -39,6 +39,10 @@ def find_layout(head: list[list[str]], options: ImportOptions) -> Layout:
     filled = [
         index for index, row in enumerate(rows) if any(row) and index >= (options.skip_rows or 0)
     ]
+    if not filled and options.skip_rows:
+        raise TertileError(
+            f"Nothing is left after skipping {options.skip_rows:,} rows. Skip fewer."
+        )
     if not filled:
         raise TertileError("The file is empty. Choose a file with a table in it.")
     width = Counter(len(rows[index]) for index in reversed(filled)).most_common(1)[0][0]

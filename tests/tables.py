@@ -1,0 +1,61 @@
+"""Small tables for tests."""
+
+import numpy as np
+import pandas as pd
+
+from engine.table.column import Role
+from engine.table.edits import SetRole
+from engine.table.reading import read_table
+from engine.table.source import ImportOptions, Source
+
+
+def read(text, name="table.csv", **options):
+    content = text if isinstance(text, bytes) else text.encode()
+    return read_table(Source(name, content), ImportOptions(**options))
+
+
+def table_of(frame, **roles):
+    table = read(frame.to_csv(index=False))
+    for role, name in roles.items():
+        table = SetRole((name,), Role(role)).apply(table)
+    return table
+
+
+def cells(table):
+    return {
+        column.name: [column.text(value) for value in column.values] for column in table.columns
+    }
+
+
+def codes(table):
+    return {notice.code for notice in table.all_notices}
+
+
+def factor_table(rows, columns, *, blanks=0.0, decimals=None, seed=0):
+    """Five hidden factors plus noise."""
+    random = np.random.default_rng(seed)
+    values = random.normal(size=(rows, 5)) @ random.normal(size=(5, columns))
+    values += 2 * random.normal(size=values.shape)
+    if decimals is not None:
+        values = values.round(decimals)
+    if blanks:
+        values[random.random(values.shape) < blanks] = np.nan
+    return pd.DataFrame(values).add_prefix("x")
+
+
+def linked_table(rows=120, seed=0):
+    """Three copies of one signal, a pair, one loner, and a target made from the signal."""
+    random = np.random.default_rng(seed)
+    signal, other, loner = random.normal(size=(3, rows))
+    columns = {
+        "a": signal,
+        "b": signal,
+        "c": -signal,
+        "p": other,
+        "q": other,
+        "loner": loner,
+        "y": 3 * signal,
+    }
+    return pd.DataFrame(
+        {name: (v + 0.2 * random.normal(size=rows)).round(4) for name, v in columns.items()}
+    )
