@@ -47,7 +47,8 @@ def create_application() -> "QApplication":
 
     from gui import theme
 
-    # Qt calls into Python thousands of times per repaint, and each call may wait this long for a job.
+    # Qt calls into Python thousands of times per repaint, and each call may wait this long for a
+    # job.
     sys.setswitchinterval(0.0002)
     application = QApplication(["tertile"])
     application.setOrganizationName("Tertile")

@@ -172,7 +172,7 @@ class Controller(QObject):
         self.opening.request(object(), work)
 
     def write(self, work: Callable[[Job], str]) -> None:
-        """Run an export, which returns what to tell. One that is under way is never cut short for it."""
+        """Run an export, which returns what to tell. One under way is never cut short for it."""
         if self.exporting.running:
             self.failed.emit("Another export is still running. Try again when it has finished.")
         else:
@@ -221,7 +221,7 @@ class Controller(QObject):
     def _start_edit(self) -> None:
         if self._edits:
             edit, table = self._edits[0][1], self.state.table
-            self.editing.request((edit, table), lambda _: edit.apply(table))
+            self.editing.request((id(edit), table), lambda _: edit.apply(table))
 
     def _take_edited(self) -> None:
         table, error = self.editing.ready, self.editing.error
@@ -258,8 +258,7 @@ class Controller(QObject):
 
     def _update_picture(self) -> None:
         if ready := self.associations.ready:
-            alpha, target = self.state.alpha, self.state.table.target
-            name = target.name if target else None
+            alpha, name = self.state.alpha, self.state.table.target_name
             self.picture.request(
                 (ready, alpha, name),
                 lambda _: picture_of(tertile_graph(ready.links, alpha), ready.homes, name),

@@ -38,7 +38,10 @@ def explain(controller: Controller, names: tuple[str, ...]) -> list[str]:
 def _standing(column: Column, controller: Controller) -> str:
     kind = column.kind.capitalize()
     if column.role is Role.FEATURE:
-        return f"{kind}, {'left out of' if column.name in controller.state.unticked else 'in'} the working subset"
+        return (
+            f"{kind}, {'left out of' if column.name in controller.state.unticked else 'in'} "
+            "the working subset"
+        )
     if column.role is Role.IGNORED:
         reasons = [f" because {LEFT_OUT[flag]}" for flag in column.flags if flag in LEFT_OUT]
         return f"{kind}, ignored{reasons[0] if reasons else ''}"

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QThread, Signal, Slot
 
@@ -31,7 +31,7 @@ class Job(QThread):
         self._work = work
         self.cancelled = False
         self.share = 0.0
-        self.value: object = None
+        self.value: Any = None
         self.error: str | None = None
         self.finished.connect(self._release)
 
@@ -72,7 +72,10 @@ def explained(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "The memory ran out. Close other programs, or use fewer rows or columns."
     logging.getLogger("tertile").error("Unexpected error", exc_info=error)
-    return f"Something unexpected went wrong ({type(error).__name__}: {error}). Your work is unchanged."
+    return (
+        f"Something unexpected went wrong ({type(error).__name__}: {error}). "
+        "Your work is unchanged."
+    )
 
 
 def any_alive() -> bool:
@@ -89,7 +92,7 @@ def stop_all(seconds: float) -> bool:
 
 
 class Computation(QObject, Generic[Value]):
-    """A result that follows its inputs: a new request cancels the last, and a late result is dropped.
+    """A result that follows its inputs: a request cancels the last, and late results are dropped.
 
     `value` stays on show while it is being replaced, but is not `current` then.
     """
@@ -175,7 +178,7 @@ class Computation(QObject, Generic[Value]):
         self._threads -= 1
         if job is self._job:
             self._job = None
-            self.value, self.error, self.cancelled = job.value, job.error, job.cancelled  # type: ignore[assignment]
+            self.value, self.error, self.cancelled = job.value, job.error, job.cancelled
             self.current = True
             self.changed.emit()
         self._start()

@@ -37,7 +37,7 @@ def scene_of(picture: Picture, state: State, focus: tuple[str, ...]) -> Scene:
             else np.array([matrix.index[focus[1]]])
         )
         partners = candidates[linked[candidates]][:_MAX_FOCUS_EDGES].tolist()
-    target = state.table.target and state.table.target.name
+    target = state.table.target_name
     return Scene(
         names=names,
         plane=graph.layer[drawn].astype(np.int64),
@@ -47,7 +47,10 @@ def scene_of(picture: Picture, state: State, focus: tuple[str, ...]) -> Scene:
         target=nodes.get(target or ""),
         planes=tuple(_plane(picture, layer, state.unticked, target) for layer in range(3)),
         edges=lines(picture.edges.a, picture.edges.b),
-        bridges=lines(*([matrix.index[bridge[end]] for bridge in graph.bridges] for end in (0, 1))),  # type: ignore[index]
+        bridges=lines(
+            [matrix.index[a] for a, _, _ in graph.bridges],
+            [matrix.index[b] for _, b, _ in graph.bridges],
+        ),
         focus=tuple(nodes[name] for name in focus),
         focus_edges=lines([matrix.index[focus[0]]] * len(partners) if focus else [], partners),
         caption=_caption(picture, len(names)),

@@ -1,4 +1,4 @@
-"""What the window needs from a Linux system. Set-up uses this too, so it imports only the standard library."""
+"""What the window needs from Linux. Set-up uses this too, so it has no dependencies."""
 
 import ctypes
 import os

@@ -113,11 +113,13 @@ def _palette(theme: Theme) -> QPalette:
 
 def _style_sheet(theme: Theme) -> str:
     return f"""
-        QToolBar {{ border: 0; border-bottom: 1px solid {theme.line}; spacing: 6px; padding: 3px 6px; }}
+        QToolBar {{ border: 0; border-bottom: 1px solid {theme.line}; spacing: 6px;
+            padding: 3px 6px; }}
         QMainWindow::separator {{ background: {theme.window}; width: 5px; height: 5px; }}
         QDockWidget::title {{ padding: 3px 6px; background: {theme.window}; }}
         QTabWidget::pane {{ border: 1px solid {theme.line}; background: {theme.base}; }}
-        QTabBar::tab {{ padding: 5px 16px; border: 0; border-bottom: 2px solid transparent; color: {theme.muted}; }}
+        QTabBar::tab {{ padding: 5px 16px; border: 0; border-bottom: 2px solid transparent;
+            color: {theme.muted}; }}
         QTabBar::tab:selected {{ color: {theme.text}; border-bottom-color: {theme.accent}; }}
         QTableView {{ border: 1px solid {theme.line}; gridline-color: {theme.window};
             selection-background-color: {theme.notice}; selection-color: {theme.text}; }}
@@ -135,13 +137,16 @@ def _style_sheet(theme: Theme) -> str:
         QSlider::handle {{ width: 14px; margin: -5px 0; border-radius: 7px;
             background: {theme.accent}; }}
         QSlider::handle:focus {{ background: {theme.text}; }}
-        QToolTip {{ background: {theme.base}; color: {theme.text}; border: 1px solid {theme.line}; padding: 4px; }}
+        QToolTip {{ background: {theme.base}; color: {theme.text};
+            border: 1px solid {theme.line}; padding: 4px; }}
         QLabel[look="muted"] {{ color: {theme.muted}; }}
         QFrame[look="notice"] {{ background: {theme.notice}; }}
         QFrame[look="problem"] {{ background: {theme.problem}; }}
         QPushButton[look="primary"] {{ background: {theme.accent}; color: {theme.on_accent};
             border: 0; border-radius: 4px; padding: 5px 16px; }}
         QPushButton[look="primary"]:disabled {{ background: {theme.line}; color: {theme.muted}; }}
-        QPushButton[look="card"] {{ background: {theme.base}; border: 1px solid {theme.line}; border-radius: 6px; }}
-        QPushButton[look="card"]:hover, QPushButton[look="card"]:focus {{ border-color: {theme.accent}; }}
+        QPushButton[look="card"] {{ background: {theme.base}; border: 1px solid {theme.line};
+            border-radius: 6px; }}
+        QPushButton[look="card"]:hover, QPushButton[look="card"]:focus {{
+            border-color: {theme.accent}; }}
     """

@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.loading.changed.connect(self._take_loaded)
         self.warming: Computation[None] = Computation("Warming up", self)
         self._collector = Collector(self)
-        self.warming.changed.connect(lambda: self.warming.current and self._collector.settle())
+        self.warming.changed.connect(self._take_warmed)
         QTimer.singleShot(30, self, lambda: self.loading.request("load", _load))
 
     def ask_path(self) -> None:
@@ -119,7 +119,8 @@ class Window(QMainWindow):
 
             if not confirm(
                 self,
-                "Saved subsets last only while this window is open. Export any that you want to keep.",
+                "Saved subsets last only while this window is open. "
+                "Export any that you want to keep.",
                 "Close anyway",
             ):
                 event.ignore()
@@ -156,7 +157,10 @@ class Window(QMainWindow):
         for name, action in appearance.items():
             action.setCheckable(True)
             group.addAction(action).setChecked(name == "system")
-        about = f"Tertile {VERSION} helps you decide which columns of a table to keep. It works offline."
+        about = (
+            f"Tertile {VERSION} helps you decide which columns of a table to keep. "
+            "It works offline."
+        )
         self.commands |= appearance | fill(
             self.menus["help"], [Command("about", "&About Tertile", lambda: self.banner.say(about))]
         )
@@ -211,6 +215,10 @@ class Window(QMainWindow):
             QTimer.singleShot(_IDLE_BEFORE_WARMING_MS, self, self._warm_when_idle)
         elif self.isVisible():
             self.warming.request("warm", _warm)
+
+    def _take_warmed(self) -> None:
+        if self.warming.current:
+            self._collector.settle()
 
     def _show_workspace(self) -> None:
         controller = cast("Controller", self.controller)

@@ -241,7 +241,7 @@ class Workspace(QObject):
     def _follow_tab(self) -> None:
         """Docks that this tab does not need step aside, and come back with a tab that does."""
         tab = self.tabs.currentWidget()
-        needed_by = {
+        needed_by: dict[QWidget, tuple[QWidget, ...]] = {
             self.inspector: (self.data, self.graph),
             **dict.fromkeys(self.heatmaps, (self.graph,)),
         }

@@ -1,4 +1,4 @@
-"""Set a checkout up, then run it, test it, check it or time it. This needs only Python 3.11 or later.
+"""Set a checkout up, then run, test, check or time it. This needs only Python 3.11 or later.
 
 python3 packaging/dev.py app [FILE | COMMAND ...]
 python3 packaging/dev.py test [pytest's arguments]
@@ -64,7 +64,8 @@ def install_packages(extra: str) -> None:
         [sys.executable, "-m", "venv", ENVIRONMENT]
     ):
         sys.exit(
-            "Python could not make an environment. On Debian or Ubuntu, run:\n  sudo apt-get install -y python3-venv"
+            "Python could not make an environment. On Debian or Ubuntu, run:\n"
+            "  sudo apt-get install -y python3-venv"
         )
     subprocess.run(
         [PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extra}"], check=True

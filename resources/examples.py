@@ -1,4 +1,4 @@
-"""Tables to try Tertile on. The start screen lists them, so the heavy imports wait until one is chosen."""
+"""Tables to try Tertile on. Heavy imports wait until the start screen's list is clicked."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -28,7 +28,7 @@ def correlation_ratios(category: Floats, numbers: Floats) -> Floats:
 
 
 def cramers_v(category: Floats, others: Floats) -> Floats:
-    """Return Cramér's V, without Yates's correction, of each row of `others` against the category."""
+    """Return Cramér's V, uncorrected, of each row of `others` against the category."""
     # Level 0 collects the blanks, and is cut off after counting.
     own = np.fmax(category + 1, 0).astype(np.int64)
     height = int(own.max()) + 1

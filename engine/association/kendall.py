@@ -115,7 +115,7 @@ def _inversions(places: Ints, span: int) -> int:
             child = place >> shift
             node, lane = child >> np.uint64(3), (child & np.uint64(7)) << np.uint64(3)
             lanes = recent[node]
-            count += np.int64((lanes >> lane) & np.uint64(255)) + np.int64(banked[child])
+            count += int(np.int64((lanes >> lane) & np.uint64(255)) + np.int64(banked[child]))
             # The top lane has no later sibling to count, so it counts additions instead.
             count -= np.int64(lanes >> np.uint64(56)) * (lane == 56)
             lanes += np.uint64(0x0101010101010101) & ((np.uint64(1) << lane) - np.uint64(1))
@@ -170,7 +170,7 @@ def _sweep_pairs(
                     # Ties in y get rising places, so they hold no inversion either.
                     place = y_free[value]
                     y_free[value] += 1
-                    y_ties += np.int64(place) - np.int64(y_starts[value])
+                    y_ties += int(np.int64(place) - np.int64(y_starts[value]))
                     sequence[rows] = place
                     rows += 1
             pairs = rows * (rows - 1) // 2

@@ -45,7 +45,7 @@ def rank(values: Floats, progress: Progress) -> Ranking:
 def each_pair(
     fill: Callable[[int, int, int, int, Floats], None], width: int, cost: int, progress: Progress
 ) -> Floats:
-    """Run `fill(first, last, first_partner, last_partner, out)` over tiles of the upper triangle."""
+    """Run `fill(first, last, first_partner, last_partner, out)` over the upper triangle's tiles."""
     out = np.empty((width, width))
     blocks = slices(width, min(int((STEPS_PER_TASK / cost) ** 0.5), -(-width // 4)))
     tiles = [(a.start, a.stop, b.start, b.stop) for i, a in enumerate(blocks) for b in blocks[i:]]

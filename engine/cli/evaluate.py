@@ -23,7 +23,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--selector",
         action="append",
         default=[],
-        help=f"one of {', '.join(SELECTORS)}; repeat for more (default, without --columns: the graph's four)",
+        help=(
+            f"one of {', '.join(SELECTORS)}; repeat for more (default, without --columns: "
+            "the graph's four)"
+        ),
     )
     parser.add_argument("--columns", metavar="COLS", help="a hand-picked subset")
     add_selector_settings(parser)

@@ -37,8 +37,10 @@ def run(table: Table, options: Namespace, progress: Progress) -> Report:
 
     def lines() -> list[str]:
         text = [
-            f"sigma {figure(graph.sigma, '.6f')}: {len(eta):,} kept, {len(graph.pruned):,} pruned, {counted(len(graph.edges.r), 'edge')}",
-            "The graph keeps columns that are strongly correlated with another, and prunes isolated ones.",
+            f"sigma {figure(graph.sigma, '.6f')}: {len(eta):,} kept, "
+            f"{len(graph.pruned):,} pruned, {counted(len(graph.edges.r), 'edge')}",
+            "The graph keeps columns that are strongly correlated with another, "
+            "and prunes isolated ones.",
         ]
         rows = [
             [f"T{at + 1}", name, figure(eta[name])]

@@ -15,7 +15,10 @@ def run(arguments: list[str]) -> int:
     """Return 0, or 2 after one message on bad input."""
     parser = argparse.ArgumentParser(
         "tertile",
-        description="Find out which columns of a table to keep. `tertile` or `tertile FILE` opens the window.",
+        description=(
+            "Find out which columns of a table to keep. "
+            "`tertile` or `tertile FILE` opens the window."
+        ),
     )
     parser.add_argument("--version", action="version", version=f"Tertile {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

@@ -35,7 +35,7 @@ def compare(
     report: Callable[[Comparison], None] = lambda _: None,
     fits: Cache | None = None,
 ) -> Comparison:
-    """Score the subsets, all columns and a baseline. `report` sees the comparison after each fit."""
+    """Score the subsets, all columns and a baseline. `report` is called after each fit."""
     run = _Run(table, subsets, plan, report, fits or Cache())
     report(run.comparison)
     count = run.comparison.folds
@@ -168,13 +168,11 @@ class _Run:
         with self._lock:
             results = list(self.comparison.results)
             for index in indexes:
-                result = results[index]
-                failed = isinstance(outcome, str)
-                results[index] = (
-                    replace(result, fits=(), error=outcome)
-                    if failed
-                    else replace(result, fits=(*result.fits, outcome))
-                )
+                old = results[index]
+                if isinstance(outcome, str):
+                    results[index] = replace(old, fits=(), error=outcome)
+                else:
+                    results[index] = replace(old, fits=(*old.fits, outcome))
             self.comparison = replace(self.comparison, results=tuple(results))
             self._report(self.comparison)
 

@@ -43,15 +43,19 @@ def make_folds(table: Table, rows: Ints, classes: Floats | None, plan: Plan) -> 
     if time is not None:
         splits = _forward(time.values[rows]) if in_order(time.values) else []
         if splits:
-            reason = f"{len(splits)} folds forward in time, each tested on later rows than it learned from, because {time.name} is in order."
+            reason = (
+                f"{len(splits)} folds forward in time, each tested on later rows than it "
+                f"learned from, because {time.name} is in order."
+            )
             return Folds("time", reason, splits)
         aside = f" {time.name} is not in order or has too few times, so it is not used."
     if group is not None:
-        groups = np.nan_to_num(group.values[rows], nan=np.nanmax(group.values, initial=0) + 1)
+        groups = np.unique(group.values[rows], return_inverse=True)[1]  # blanks form a group
         count = min(FOLDS, len(np.unique(groups)))
         if count < 2:
             raise TertileError(
-                f"{group.name} has only one group, so no group can be held out. Choose another group column, or none."
+                f"{group.name} has only one group, so no group can be held out. "
+                "Choose another group column, or none."
             )
         reason = f"{count} folds of whole groups, because {group.name} is the group column."
         return Folds("group", reason + aside, list(GroupKFold(count).split(rows, groups=groups)))

@@ -27,7 +27,7 @@ class Inputs:
 
 
 def model_inputs(train: Variables, test: Variables, features: int) -> Inputs:
-    """Standardise numbers, with the mean for a blank; give each common level, and blank, an indicator."""
+    """Standardise numbers, with the mean for a blank; give common levels and blanks indicators."""
     numbers = train.positions(Kind.NUMBER, Kind.ORDERED)
     numbers = numbers[numbers < features]
     numbers = numbers[~np.isnan(train.values[numbers]).all(axis=1)]

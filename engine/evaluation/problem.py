@@ -43,24 +43,32 @@ def pose(table: Table, plan: Plan) -> Problem:
     rows, notices = np.flatnonzero(~np.isnan(target.values)), []
     if len(rows) < _MIN_ROWS:
         raise TertileError(
-            f"{target.name} has a value in {counted(len(rows), 'row')}; evaluation needs at least {_MIN_ROWS}."
+            f"{target.name} has a value in {counted(len(rows), 'row')}; "
+            f"evaluation needs at least {_MIN_ROWS}."
         )
     if not np.ptp(target.values[rows]):
         raise TertileError(
             f"{target.name} is constant, so there is nothing to predict. Choose another target."
         )
     if len(rows) < table.rows:
-        text = f"{counted(table.rows - len(rows), 'row')} with no {target.name} left out; {counted(len(rows), 'row')} used."
+        text = (
+            f"{counted(table.rows - len(rows), 'row')} with no {target.name} left out; "
+            f"{counted(len(rows), 'row')} used."
+        )
         notices.append(Notice("blank-target", text, (target.name,)))
     is_class = plan.predicts_classes(target)
     if not is_class and target.kind is Kind.CATEGORY:
         raise TertileError(
-            f"{target.name} holds labels, so it cannot be predicted as a number. Predict it as classes."
+            f"{target.name} holds labels, so it cannot be predicted as a number. "
+            "Predict it as classes."
         )
     model = MODELS[plan.model]
     estimator = model.estimator(classes=is_class)
     if len(rows) > estimator.max_rows:
-        text = f"{model.label} is scored on a seeded sample of {estimator.max_rows:,} of the {len(rows):,} rows."
+        text = (
+            f"{model.label} is scored on a seeded sample of {estimator.max_rows:,} of the "
+            f"{len(rows):,} rows."
+        )
         notices.append(Notice("sampled-rows", text))
         rows = np.sort(
             np.random.default_rng(plan.seed).choice(rows, estimator.max_rows, replace=False)
@@ -70,7 +78,8 @@ def pose(table: Table, plan: Plan) -> Problem:
     values, y, sizes = np.unique(target.values[rows], return_inverse=True, return_counts=True)
     if len(values) > MAX_LEVELS:
         raise TertileError(
-            f"{target.name} has {len(values):,} different values: too many for classes. Predict it as a number."
+            f"{target.name} has {len(values):,} different values: too many for classes. "
+            "Predict it as a number."
         )
     if rare := [target.text(value) for value in values[sizes < _RARE_CLASS]]:
         text = f"Classes with under {_RARE_CLASS} rows cannot be scored well: {listed(rare)}."

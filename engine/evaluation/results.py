@@ -47,7 +47,7 @@ class Result:
 
     def pooled(self) -> tuple[Floats, Floats]:
         """Return the actual and predicted values of all test rows so far."""
-        pairs = [np.empty((2, 0)), *([fit.actual, fit.predicted] for fit in self.fits)]
+        pairs = [np.empty((2, 0)), *(np.array([fit.actual, fit.predicted]) for fit in self.fits)]
         actual, predicted = np.concatenate(pairs, axis=1)
         return actual, predicted
 

@@ -43,12 +43,15 @@ def write_delimited(
         stream.write(sink.getvalue())
         written += len(batch)
         progress(written / cells.num_rows)
-    text = f"{counted(guarded, 'cell')} that a spreadsheet would run as a formula got a leading apostrophe."
+    text = (
+        f"{counted(guarded, 'cell')} that a spreadsheet would run as a formula got a leading "
+        "apostrophe."
+    )
     return [Notice("formula-text", text)] if guarded else []
 
 
 def _as_text(cells: pa.Array) -> tuple[pa.Array, int]:
-    """Put an apostrophe before each would-be formula, and count them. Signed numbers stay numbers."""
+    """Put an apostrophe before each would-be formula, and count them. Numbers stay numbers."""
     cells = cells.fill_null("")
     risky = matches(cells, _FORMULA)
     if risky.any():

@@ -26,7 +26,7 @@ def export_subset(
     replace_source: bool = False,
     progress: Progress = silent,
 ) -> list[Notice]:
-    """Write `names` in the format of the path's extension. A table of values `also` gets those columns."""
+    """Write `names` in the extension's format. A table of values `also` gets those columns."""
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
         raise TertileError(
@@ -34,7 +34,8 @@ def export_subset(
         )
     if not names:
         raise TertileError(
-            "The subset has no columns, so there is nothing to export. Choose other columns, or a lower strictness."
+            "The subset has no columns, so there is nothing to export. "
+            "Choose other columns, or a lower strictness."
         )
     if not replace_source:
         refuse_sources(path, table.files)
@@ -53,7 +54,7 @@ def export_subset(
 
 
 def _original_cells(columns: Sequence[Column], progress: Progress) -> pa.Table:
-    cells = {}
+    cells: dict[str, pa.ChunkedArray] = {}
     for origin in dict.fromkeys(column.origin for column in columns):
         own = [column for column in columns if column.origin is origin]
         sheet = read_delimited(

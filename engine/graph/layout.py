@@ -1,4 +1,4 @@
-"""Where each node sits in its plane. Nothing here is random, and nothing depends on an earlier layout."""
+"""Where each node sits in its plane. Nothing here is random or depends on an earlier layout."""
 
 import numpy as np
 
@@ -93,7 +93,8 @@ def _chain(strength: Floats) -> list[int]:
 def _ring_facing(homes: Floats) -> Floats:
     """Return places on a circle, turned and flipped to lie closest to the homes."""
     count = len(homes)
-    # Planes are seen wide and at a slant, so the steps are equal on an ellipse. They start a quarter
+    # Planes are seen wide and at a slant, so the steps are equal on an ellipse. They start a
+    # quarter
     # step off the axis, or pairs of nodes would line up.
     fine = np.linspace(0, 2 * np.pi, 361)
     walked = np.cumsum(np.hypot(_SEEN_ASPECT * np.sin(fine), np.cos(fine)))

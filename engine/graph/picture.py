@@ -31,7 +31,7 @@ class Picture:
 
 
 def picture_of(graph: TertileGraph, homes: Floats, target: str | None) -> Picture:
-    """Keep the nodes of highest eta, the target and the bridges' ends, and their strongest edges."""
+    """Keep the nodes of highest eta, the target, the bridges' ends, and the strongest edges."""
     index = graph.matrix.index
     drawn = np.zeros(len(index), bool)
     drawn[[index[name] for bridge in graph.bridges for name in bridge[:2]]] = True

@@ -22,7 +22,7 @@ _ROUNDING = 1e-12
 
 
 class Edges(NamedTuple):
-    """Pairs of column positions, `a` before `b`. The strongest come first; ties go to column order."""
+    """Pairs of column positions, `a` before `b`: the strongest first, ties in column order."""
 
     a: Ints
     b: Ints
@@ -49,7 +49,7 @@ class Links:
 
 @dataclass(frozen=True, eq=False)
 class TertileGraph:
-    """`eta` and `layer` have an entry per column of the matrix; `layer` is 0 for T1, or `PRUNED`."""
+    """`eta` and `layer` have an entry per column; `layer` is 0 for T1, or `PRUNED`."""
 
     matrix: AssociationMatrix
     alpha: float

@@ -36,7 +36,7 @@ class Estimator:
     def predict(
         self, train: Floats, y: Floats, test: Floats, seed: int, progress: Progress
     ) -> Floats:
-        """Fit, then predict in batches, stopping for `progress` as often as the estimator allows."""
+        """Fit, then predict in batches, calling `progress` as often as the estimator allows."""
         estimator, fitting = self.build(len(y), seed), between(progress, 0, 0.9)
         if self.grows:
             size = estimator.get_params()[self.grows]

@@ -14,7 +14,7 @@ _GROUP = 4  # points and features are taken four at a time, to keep the sums in 
 
 
 def points(rows: Floats, centre: Floats, gamma: float) -> Floats:
-    """Scale rows so that the kernel is 2 ** -(squared distance), padding the features with zeros."""
+    """Scale rows so that the kernel is 2 ** -(squared distance), and pad them with zeros."""
     scaled = np.zeros((len(rows), -(-rows.shape[1] // _GROUP) * _GROUP), np.float32)
     # The bound keeps a wild value finite; at that distance the kernel is 0 anyway.
     scaled[:, : rows.shape[1]] = ((rows - centre) * np.sqrt(gamma / np.log(2))).clip(-1e15, 1e15)

@@ -15,7 +15,7 @@ from engine.arrays import Floats, Ints
 from engine.compiled import kernel
 from engine.models import rbf
 from engine.parallel import free_cores, slices, thread_pool
-from engine.progress import Progress
+from engine.progress import Progress, between
 
 WORKING_SET = 512
 # Solving a working set exactly is wasted while the points outside it are still far off.
@@ -77,7 +77,8 @@ def solve(
     y = y - level
     # Below this, rounding decides which way a step goes.
     tol = max(tol, 1e-11 * float(np.abs(y).max()))
-    working = previous = np.empty(0, np.int64)
+    working: Ints = np.empty(0, np.int64)
+    previous = working
     steps, done, widest = 0, 0.0, 0.0
     with kernel_sums(points) as (fitted, add):
         while True:
@@ -106,14 +107,14 @@ def solve(
             change = solved - coefficients[working]
             moved = change != 0
             coefficients[working] = solved
-            add(points[working[moved]], change[moved], lambda _, done=done: progress(done))
+            add(points[working[moved]], change[moved], between(progress, done, done))
     free = (coefficients != 0) & (np.abs(coefficients) < bound)
     intercept = rise[free].mean() if free.any() else (rise.max() + fall.min()) / 2
     return Solution(coefficients, level + float(intercept), steps, gap < tol)
 
 
 def _next_working_set(rise: Floats, fall: Floats, last: Ints) -> Ints:
-    """Take the worst violators on both sides, and keep the newest of the last set against zigzag."""
+    """Take the worst violators on both sides, and the newest of the last set against zigzag."""
     if len(rise) <= WORKING_SET:
         return np.arange(len(rise))
     side = WORKING_SET // (4 if len(last) else 2)
@@ -150,8 +151,8 @@ def _all_slopes(
 
 @kernel
 def _tagged(value: float, position: int) -> int:
-    """Pack a position into a value's last bits. An integer maximum then finds both, and vectorises."""
-    return (np.float64(value).view(np.int64) & ~_POSITION_BITS) | position
+    """Pack a position into a value's last bits, so that one vectorised maximum finds both."""
+    return int(np.float64(value).view(np.int64) & ~_POSITION_BITS) | position
 
 
 @kernel
@@ -168,7 +169,7 @@ def _solve_working_set(
     size = len(residuals)
     up, down = np.empty(size), np.empty(size)
     _all_slopes(np.zeros(size), coefficients, bound, epsilon, up, down)
-    i = np.argmax(residuals + up)
+    i = int(np.argmax(residuals + up))
     for step in range(max_steps):
         top, row_i = residuals[i] + up[i], gram[i]
         best = widest = 0
@@ -176,7 +177,7 @@ def _solve_working_set(
             gain = top - residuals[t] - down[t]
             curvature = max(2 - 2 * np.float64(row_i[t]), 1e-12)
             best = max(best, _tagged(gain * abs(gain) / curvature, t))
-            widest = max(widest, np.float64(gain).view(np.int64))
+            widest = max(widest, int(np.float64(gain).view(np.int64)))
         gap = np.int64(widest).view(np.float64)
         if gap < tol:
             return step

@@ -53,7 +53,8 @@ class SetRole:
         for column in columns:
             if not can_play(column, self.role):
                 raise TertileError(
-                    f"{column.name} is a {column.kind} column, so it cannot have the role {self.role}. "
+                    f"{column.name} is a {column.kind} column, "
+                    f"so it cannot have the role {self.role}. "
                     "Choose another column, or change its kind first."
                 )
             changed.append(replace(column, role=self.role))
@@ -81,7 +82,8 @@ class SetKind:
         distinct = np.unique(column.values[~np.isnan(column.values)])
         if self.kind in (Kind.CATEGORY, Kind.ORDERED) and len(distinct) > MAX_LEVELS:
             raise TertileError(
-                f"{column.name} has {len(distinct):,} different values; a category can have {MAX_LEVELS:,}."
+                f"{column.name} has {len(distinct):,} different values; "
+                f"a category can have {MAX_LEVELS:,}."
             )
         texts = [column.text(value) for value in distinct]
         levels: tuple[str, ...] = ()
@@ -93,7 +95,8 @@ class SetKind:
             meanings, levels = np.arange(len(texts), dtype=np.float64), tuple(texts)
         if len(meanings) and 2 * np.isnan(meanings).sum() > len(meanings):
             raise TertileError(
-                f"{column.name} holds values such as {texts[np.isnan(meanings).argmax()]!r}, which is no {self.kind}."
+                f"{column.name} holds values such as "
+                f"{texts[np.isnan(meanings).argmax()]!r}, which is no {self.kind}."
             )
         # A blank sorts past the last value, and so finds the NaN.
         values = np.append(meanings, np.nan)[np.searchsorted(distinct, column.values)]

@@ -13,7 +13,7 @@ _ANSWERS = {"y", "n", "t", "f", "m", "no"}
 
 
 def levels_of(texts: Sequence[str]) -> tuple[tuple[str, ...], Floats, list[str]]:
-    """Return the sorted levels, each text's level (NaN for a blank), and the texts merged by case."""
+    """Return the sorted levels, each text's level or NaN, and the texts merged by case."""
     blanks = {text for text in texts if text.lower() in BLANK_LABELS}
     labels = [text for text in dict.fromkeys(texts) if text not in blanks]
     # Among other two-letter codes, NA is Namibia or North America, and Na is sodium.

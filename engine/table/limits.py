@@ -31,6 +31,7 @@ def check_memory(needed: int, what: str) -> None:
     """Refuse work that would not fit in the free memory."""
     if needed > 2**26 and needed > (free := psutil.virtual_memory().available):
         raise TertileError(
-            f"{what} needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are free. "
+            f"{what} needs about {needed / 1e9:.1f} GB of memory, "
+            f"and {free / 1e9:.1f} GB are free. "
             "Close other programs, or use a part of the table."
         )

@@ -17,7 +17,8 @@ LEFT_OUT = {
     Flag.FREE_TEXT: "it is free text",
 }
 _IDENTIFIER_NAME = re.compile(
-    r"(?i:(^|[\W_])([pu]?id|uuid|key|no|nr|number|row|record|serial|order|idx|index)\.?$|^id[\W_]|^unnamed|^#$)|[a-z]I[dD]$"
+    r"(?i:(^|[\W_])([pu]?id|uuid|key|no|nr|number|row|record|serial|order|idx|index)\.?$"
+    r"|^id[\W_]|^unnamed|^#$)|[a-z]I[dD]$"
 )
 _MIN_ROWS_FOR_COUNTER = 50
 
@@ -55,7 +56,7 @@ def left_out_notices(columns: Sequence[Column]) -> list[Notice]:
 
 
 def in_order(times: Floats) -> bool:
-    """Tell whether times run one way. A few steps back, as at a clock change or a new site, are allowed."""
+    """Tell whether times run one way, but for a few steps, as at a clock change or a new site."""
     steps = np.diff(times[~np.isnan(times)])
     forward, back = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     return bool(forward + back and min(forward, back) <= 0.2 * max(forward, back))

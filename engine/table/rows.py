@@ -1,4 +1,4 @@
-"""Find the rows of a sheet that are not data: empty ones, repeated headers, totals and footnotes."""
+"""Find the rows that are not data: empty ones, repeated headers, totals and footnotes."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""How numbers, dates and blanks are spelled in a cell, as patterns that both `re` and Arrow read."""
+"""How numbers, dates and blanks are spelled, as patterns that both `re` and Arrow read."""
 
 import re
 
@@ -26,7 +26,10 @@ BLANK_NUMBERS = BLANK_LABELS | frozenset(_WEAK_MARKERS)
 
 SPACES = " \u00a0\u202f\u2009"
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢%‰]|USD|EUR|GBP|CHF|JPY|kr\.?|zł|Kč)"
-_MEASURE = r"(?:[kmµμ]?g|[kcm]m|m[lLs]|lbs?|min|°[CF]?|k?Wh|k?Hz|[hk]?Pa|ppm| (?:[mslhWVA]|days|months|years))"
+_MEASURE = (
+    r"(?:[kmµμ]?g|[kcm]m|m[lLs]|lbs?|min|°[CF]?|k?Wh|k?Hz|[hk]?Pa|ppm"
+    r"| (?:[mslhWVA]|days|months|years))"
+)
 # A column of 5 kg and 300 g is not one of 5 and 300, so these go only if all cells share one.
 MEASURED = f"^(?P<number>.*[0-9])[{SPACES}]?(?P<unit>{_MEASURE})$"
 # Applied in order, these leave a sign, digits and their separators.

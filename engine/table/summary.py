@@ -31,7 +31,8 @@ def distribution(column: Column) -> Distribution:
     if column.levels:
         counts = np.bincount(present.astype(np.int64))
         facts.append(
-            f"{counted(np.count_nonzero(counts), 'label')}, commonest {column.levels[counts.argmax()][:40]}"
+            f"{counted(int(np.count_nonzero(counts)), 'label')}, "
+            f"commonest {column.levels[counts.argmax()][:40]}"
         )
         shown = np.sort(np.argsort(-counts, kind="stable")[:_MAX_BARS])
         return Distribution(
@@ -56,7 +57,7 @@ def distribution(column: Column) -> Distribution:
 
 
 def paired_points(x: Floats, y: Floats) -> tuple[Floats, Floats, int]:
-    """Return a seeded sample of the rows where both are present, and how many such rows there are."""
+    """Return a seeded sample of the rows where both are present, and the number of such rows."""
     rows = np.flatnonzero(~np.isnan(x) & ~np.isnan(y))
     shown = np.random.default_rng(0).choice(rows, min(len(rows), _MAX_POINTS), replace=False)
     return x[shown], y[shown], len(rows)

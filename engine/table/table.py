@@ -69,6 +69,11 @@ class Table:
         return self.in_role(Role.TARGET)
 
     @property
+    def target_name(self) -> str | None:
+        """The target's name, if there is one."""
+        return self.target.name if self.target else None
+
+    @property
     def files(self) -> set[Path]:
         """The files that the columns came from."""
         return {
@@ -109,7 +114,8 @@ class Table:
             )
         if all({Flag.CONSTANT, Flag.EMPTY} & set(column.flags) for column in self.columns):
             raise TertileError(
-                "Every column is constant, so there is nothing to relate. Open a table whose values vary."
+                "Every column is constant, so there is nothing to relate. "
+                "Open a table whose values vary."
             )
         unused = [
             f"{c.name} ({c.flags[0] if c.flags else c.role})"

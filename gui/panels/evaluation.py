@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
@@ -39,7 +40,10 @@ class EvaluationPanel(Panel):
         self._controller = controller
         self._chosen = 1
         self._scatter_of: Result | None = None
-        about = "Honest folds choose and fit on training rows only.\nThe paper's protocol repeats the published setup, which flatters."
+        about = (
+            "Honest folds choose and fit on training rows only.\n"
+            "The paper's protocol repeats the published setup, which flatters."
+        )
         self.protocol = Choice(
             "Validation", about, lambda value: self._set_plan(protocol=value), _PROTOCOLS.items()
         )
@@ -55,7 +59,7 @@ class EvaluationPanel(Panel):
             lambda value: self._set_plan(task=value),
             _TASKS.items(),
         )
-        self.metric = Choice(
+        self.plotted = Choice(
             "Plotted figure", "The figure that the left plot shows.", lambda _: self.refresh()
         )
         self.reason = label(wrap=True)
@@ -87,7 +91,7 @@ class EvaluationPanel(Panel):
         )
         save = partial(button, "Save image…", "Save this plot as a picture.")
         plots = row(
-            column(row(self.metric, self._spreads_title, save(self.save_spreads)), self.spreads),
+            column(row(self.plotted, self._spreads_title, save(self.save_spreads)), self.spreads),
             column(row(self._predictions_title, save(self.save_predictions)), self.predictions),
             spacing=12,
         )
@@ -124,7 +128,8 @@ class EvaluationPanel(Panel):
         if comparison is not None:
             self._chosen = min(self._chosen, len(comparison.results) - 1)
             self.reason.setText(
-                f"{MODELS[plan.model].label} predicting {comparison.target} on {comparison.rows:,} rows. {comparison.reason}"
+                f"{MODELS[plan.model].label} predicting {comparison.target} on "
+                f"{comparison.rows:,} rows. {comparison.reason}"
             )
             self.table.show_rows(_rows(comparison))
             self.table.select([self._chosen], scroll=False)
@@ -159,7 +164,10 @@ class EvaluationPanel(Panel):
     def _why_empty(self) -> str | None:
         controller, computation = self._controller, self._controller.comparison
         if controller.state.table.target is None:
-            return "Choose a target, at the top of the window, to see how well each subset predicts it."
+            return (
+                "Choose a target, at the top of the window, "
+                "to see how well each subset predicts it."
+            )
         if computation.error is None and computation.value is None:
             stopped = computation.cancelled or controller.associations.cancelled
             return (
@@ -169,11 +177,11 @@ class EvaluationPanel(Panel):
             )
         return computation.error
 
-    def _set_plan(self, **settings: object) -> None:
+    def _set_plan(self, **settings: Any) -> None:
         state = self._controller.state
         self._controller.change(
             "Change evaluation", replace(state, plan=replace(state.plan, **settings))
-        )  # type: ignore[arg-type]
+        )
 
     def _choose(self, at: int) -> None:
         self._chosen = at
@@ -187,9 +195,9 @@ class EvaluationPanel(Panel):
         )
 
     def _plot(self, comparison: Comparison) -> None:
-        if self.metric.count() != len(comparison.metrics):
-            self.metric.offer((metric, METRICS[metric].label) for metric in comparison.metrics)
-        metric, labels = str(self.metric.value), _labels(comparison)
+        if self.plotted.count() != len(comparison.metrics):
+            self.plotted.offer((metric, METRICS[metric].label) for metric in comparison.metrics)
+        metric, labels = str(self.plotted.value), _labels(comparison)
         spreads = [
             Spread(name, r.by_fold(metric), r.mean(metric), r.spread(metric))
             for name, r in zip(labels, comparison.results, strict=True)

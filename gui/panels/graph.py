@@ -47,10 +47,12 @@ class GraphPanel(Panel):
         self._dragging = False
         about = "Alpha, added to sigma: the |r| that a pair needs to be linked."
         self.slider = described(
-            QSlider(Qt.Orientation.Horizontal, maximum=round(MAX_ALPHA * _STEPS), pageStep=5),
+            QSlider(Qt.Orientation.Horizontal),
             "Strictness",
             about,
         )
+        self.slider.setMaximum(round(MAX_ALPHA * _STEPS))
+        self.slider.setPageStep(5)
         self.slider.setFixedWidth(140)
         self.slider.valueChanged.connect(self._set_alpha)
         self.slider.sliderReleased.connect(lambda: setattr(self, "_dragging", False))
@@ -72,7 +74,8 @@ class GraphPanel(Panel):
             ),
         )
         note = label(
-            "The graph keeps correlated columns and prunes isolated ones. These may still predict the target.",
+            "The graph keeps correlated columns and prunes isolated ones. "
+            "These may still predict the target.",
             "muted",
             wrap=True,
             size=0.9,
@@ -121,7 +124,8 @@ class GraphPanel(Panel):
             self._picture, graph = picture, picture.graph
             kept = sum(map(len, graph.layers))
             self.summary.say(
-                f"{graph.alpha:.2f}   sigma {graph.sigma:.3f}   {kept:,} kept, {len(graph.pruned):,} pruned"
+                f"{graph.alpha:.2f}   sigma {graph.sigma:.3f}   {kept:,} kept, "
+                f"{len(graph.pruned):,} pruned"
             )
             self.view.show_scene(scene_of(picture, state, controller.focus) if kept else None)
             self._list_pruned(picture)
@@ -161,7 +165,7 @@ class GraphPanel(Panel):
 
     def _list_pruned(self, picture: Picture) -> None:
         state, matrix, names = self._controller.state, picture.graph.matrix, picture.graph.pruned
-        target = state.table.target and state.table.target.name
+        target = state.table.target_name
         strengths = np.empty(0)
         if target:
             positions = np.array([matrix.index[name] for name in names], np.int64)
@@ -219,7 +223,10 @@ class GraphPanel(Panel):
 
     def _explain(self, hit: Hit) -> str:
         if hit.plane is not None:
-            return f"T{hit.plane + 1} is one of three equal stretches of eta.\nClick to put all its columns into the working subset, or take them out."
+            return (
+                f"T{hit.plane + 1} is one of three equal stretches of eta.\n"
+                "Click to put all its columns into the working subset, or take them out."
+            )
         hint = ["Click to focus, double-click to tick or untick."] if len(hit.nodes) == 1 else []
         return "\n".join([*explain(self._controller, tuple(self._names(hit))), *hint])
 

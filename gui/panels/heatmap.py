@@ -58,7 +58,7 @@ class HeatmapPanel(Panel):
         self.setWindowTitle(
             self._name + f": top {len(names)} of {total:,} by eta" * (len(names) < total)
         )
-        target = state.table.target and state.table.target.name
+        target = state.table.target_name
         ticked = [name not in state.unticked for name in names]
         self.view.show_cells(
             Cells(

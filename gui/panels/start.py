@@ -35,7 +35,7 @@ class StartScreen(QWidget):
         self.examples = [
             _card(e.title, e.about, partial(self.example_chosen.emit, e)) for e in EXAMPLES
         ]
-        files = [
+        files: list[QWidget] = [
             _card(Path(path).name, str(Path(path).parent), partial(self.path_chosen.emit, path))
             for path in recent
         ]

@@ -20,10 +20,11 @@ class StatusBar(QStatusBar):
         self._controller = controller
         self.activity = Line(look="muted")
         self.bar = described(
-            QProgressBar(maximumWidth=180, maximumHeight=14, textVisible=False),
+            QProgressBar(textVisible=False),
             "Progress",
             "How far the work is.",
         )
+        self.bar.setMaximumSize(180, 14)
         self.cancel = button("Cancel", "Stop the running work.", controller.cancel)
         self.resume = button("Resume", "Go on with the work that was cancelled.", controller.resume)
         self.notices = button(
@@ -47,7 +48,8 @@ class StatusBar(QStatusBar):
         texts = notices[:_MAX_LISTED] or ["There is nothing to report."]
         if len(notices) > _MAX_LISTED:
             texts.append(
-                f"{len(notices) - _MAX_LISTED:,} more. Each shows in the Inspector when its column is in focus."
+                f"{len(notices) - _MAX_LISTED:,} more. "
+                "Each shows in the Inspector when its column is in focus."
             )
         menu, page = (
             QMenu(self),

@@ -76,11 +76,12 @@ class Toolbar(QToolBar):
         if table is not self._table:
             self._table = table
             self._file.say(
-                f"{table.source.name}   {counted(table.rows, 'row')} × {counted(len(table.columns), 'column')}"
+                f"{table.source.name}   {counted(table.rows, 'row')} × "
+                f"{counted(len(table.columns), 'column')}"
             )
             names = [column.name for column in table.columns if can_play(column, Role.TARGET)]
             if names != self._offered or not self.target.count():
                 self._offered = names
                 self.target.offer([(None, "(none)"), *zip(names, names, strict=True)])
-        self.target.select(table.target and table.target.name)
+        self.target.select(table.target_name)
         self.measure.select(self._controller.state.method)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 
 class Panel(QWidget):
-    """Calls `refresh` once per turn of the event loop after any of its signals, and only while on show."""
+    """Calls `refresh` after any of its signals: once per turn of the event loop, if on show."""
 
     def __init__(self, *signals: SignalInstance) -> None:
         super().__init__()

@@ -61,7 +61,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(4, 8, 12, 4)
-        self._again: Callable[[], None] = lambda: self._begin(Axis(), Axis())
+        self._again: Callable[[], object] = lambda: self._begin(Axis(), Axis())
         self._retheme()
         theme.appearance.changed.connect(self._retheme)
 

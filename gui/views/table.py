@@ -1,4 +1,4 @@
-"""The one table widget: it sorts, filters and copies, and asks for a cell only when it is on screen."""
+"""The one table widget: it sorts, filters and copies, and asks only for cells on screen."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -12,6 +12,7 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
+    QItemSelectionRange,
     QModelIndex,
     QPersistentModelIndex,
     Qt,
@@ -223,7 +224,7 @@ class TableView(QTableView):
 
     def selected(self) -> list[int]:
         """Return the selected rows."""
-        ranges = self.selectionModel().selection()
+        ranges = self._ranges()
         places = dict.fromkeys(
             place for part in ranges for place in range(part.top(), part.bottom() + 1)
         )
@@ -231,7 +232,7 @@ class TableView(QTableView):
 
     def selected_fields(self) -> list[int]:
         """Return the positions of the fields in which something is selected."""
-        ranges = self.selectionModel().selection()
+        ranges = self._ranges()
         return sorted({at for part in ranges for at in range(part.left(), part.right() + 1)})
 
     def clear_sorting(self) -> None:
@@ -254,7 +255,7 @@ class TableView(QTableView):
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
-        ranges = self.selectionModel().selection()
+        ranges = self._ranges()
         if not self._quiet and len(ranges) == 1 and ranges[0].height() == 1:
             self.picked.emit(int(self.order[ranges[0].top()]))
 
@@ -286,6 +287,10 @@ class TableView(QTableView):
                 f"Copied the first {len(rows):,} rows. Export to get them all.",
                 self,
             )
+
+    def _ranges(self) -> list[QItemSelectionRange]:
+        selection = self.selectionModel().selection()
+        return [selection.at(at) for at in range(selection.count())]
 
     def _take_order(self) -> None:
         if self._sorting.ready is not None:

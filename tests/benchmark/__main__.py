@@ -17,11 +17,13 @@ if __name__ == "__main__":
     import_module("numpy")
     blas = next((pool.get("architecture") for pool in threadpool_info()), "unknown")
     print(
-        f"{CORES} cores, {platform.machine()}, Python {platform.python_version()}, BLAS kernel {blas}"
+        f"{CORES} cores, {platform.machine()}, Python {platform.python_version()}, "
+        f"BLAS kernel {blas}"
     )
     for part in wanted:
         print(
-            f"\n| {part.capitalize()} | Tertile | Peer | Ratio | Goal | Met |\n|---|---|---|---|---|---|"
+            f"\n| {part.capitalize()} | Tertile | Peer | Ratio | Goal | Met |\n"
+            "|---|---|---|---|---|---|"
         )
         for row in import_module(f"tests.benchmark.{part}").rows():
             print("| " + " | ".join(row) + " |", flush=True)

@@ -1,11 +1,13 @@
-"""Work through one table in the real window, and print the timings as JSON: `FILE TARGET [open]`."""
+"""Work through a table in the real window, and print timings as JSON: `FILE TARGET [open]`."""
 
 import json
 import os
+import re
 import statistics
 import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
@@ -109,12 +111,17 @@ class Session:
         return time.perf_counter() - started
 
 
+def peak_bytes():
+    """Linux's high-water mark. Unlike getrusage's, it does not count the parent's memory."""
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+
 def measure(path, target, only=None):
     session = Session()
     session.gaps.clear()
     took = {"open": session.open(path, target)}
     if only:
-        return took
+        return took | {"stall": max(session.gaps), "peak": peak_bytes()}
     session.run_jobs()
     took["stall"] = max(session.gaps)
     took["cancel"] = session.interrupt(lambda: (session.controller.cancel(), stop_all(60)))

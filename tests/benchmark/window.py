@@ -25,7 +25,10 @@ from tests.tables import factor_table
 EXIT_WHEN_DRAWN = (
     "import os; from PySide6.QtWidgets import *; QMainWindow.paintEvent = lambda *_: os._exit(0)\n"
 )
-EMPTY_WINDOW = "class W(QMainWindow): paintEvent = QMainWindow.paintEvent\na = QApplication(); w = W(); w.show(); a.exec()"
+EMPTY_WINDOW = (
+    "class W(QMainWindow): paintEvent = QMainWindow.paintEvent\na = QApplication(); w = W(); "
+    "w.show(); a.exec()"
+)
 OUR_WINDOW = (
     "import main, gui.window; gui.window.Window.paintEvent = QMainWindow.paintEvent; main.main()"
 )
@@ -33,7 +36,7 @@ OUR_WINDOW = (
 
 @contextlib.contextmanager
 def screen():
-    """Give the environment for a window with settings of its own, on a virtual screen if need be."""
+    """Give the environment for a window with its own settings, on a virtual screen if need be."""
     display = contextlib.nullcontext() if has_display() else Display(size=(1600, 1000))
     with display, tempfile.TemporaryDirectory() as folder:
         yield Path(folder), {**os.environ, "XDG_CONFIG_HOME": folder}

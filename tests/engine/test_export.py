@@ -8,7 +8,10 @@ from engine.table import source
 from engine.table.reading import read_table
 from tests.tables import cells, read
 
-TEXT = 'zip,long,x,label\n02134,123456789012345678901,1.50,"a, ""b"""\n00501,123456789012345678902,NA,\n'
+TEXT = '''zip,long,x,label
+02134,123456789012345678901,1.50,"a, ""b"""
+00501,123456789012345678902,NA,
+'''
 
 
 def rows_of(path):

@@ -86,7 +86,7 @@ class Analyst:
         )
 
     def mouse(self, action, widget, point=None, modifier=PLAIN):
-        """Send the event to the window, so that it reaches the widget only if that is really there."""
+        """Send the event to the window, so that it reaches only a widget that is really there."""
         point = widget.mapTo(widget.window(), widget.rect().center() if point is None else point)
         action(widget.window().windowHandle(), LEFT, modifier, point)
 

@@ -41,7 +41,8 @@ def read_delimited(
         if isinstance(error, IndexError | KeyError):
             raise
         raise TertileError(
-            f"The text cannot be read as {encoding}. Name its encoding in the import options (--encoding)."
+            f"The text cannot be read as {encoding}. "
+            "Name its encoding in the import options (--encoding)."
         ) from None
     except csv.Error as error:
         raise TertileError(
@@ -146,7 +147,8 @@ class _Text:
         if verbatim is not None:
             return read(dict.fromkeys(wanted, pa.string()))
         if source.size > 4 * self._block:
-            # Left to infer types, Arrow keeps the whole text in memory in case it has to start over.
+            # Left to infer types, Arrow keeps the whole text in memory in case it has to start
+            # over.
             with (
                 source.open() as stream,
                 arrow_csv.open_csv(stream, reading, parsing, converting({})) as first,
@@ -178,8 +180,10 @@ class _Text:
         for row in dialect.records(counted_lines(), self._separator):
             if any(cell.strip() for cell in row[width:]):
                 raise TertileError(
-                    f"Line {line:,} has {len(row)} cells, but the table has {counted(width, 'column')}. "
-                    "Put quotes around a cell that holds the separator, or set the separator in the import options."
+                    f"Line {line:,} has {len(row)} cells, "
+                    f"but the table has {counted(width, 'column')}. "
+                    "Put quotes around a cell that holds the separator, "
+                    "or set the separator in the import options."
                 )
             if row and row[-1].endswith(("\n", "\r")) and row[-1].count("\n") > 1:
                 raise csv.Error(f"near line {line - row[-1].count(chr(10)) + 1:,}")
@@ -189,7 +193,10 @@ class _Text:
                 short.append(line)
             writer.writerow((row + [""] * width)[:width])
         if short:
-            text = f"{counted(len(short), 'row')} ended early and got blanks at the end (line {listed(short)})."
+            text = (
+                f"{counted(len(short), 'row')} ended early and got blanks at the end (line "
+                f"{listed(short)})."
+            )
             self._notices += (Notice("short-rows", text),)
         return out.getvalue().encode() or b'""' + self._separator.encode() * (width - 1) + b"\n"
 

@@ -17,7 +17,8 @@ from engine.table.spelling import is_value
 
 # In order of trust: a comma or a space also turns up inside numbers and sentences.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
-# A few accents in a sea of digits cannot tell the one-byte code pages apart, so rare ones are by request.
+# A few accents in a sea of digits cannot tell the one-byte code pages apart, so rare ones are by
+# request.
 _ENCODINGS = [
     "utf-8",
     "utf-8-sig",
@@ -47,7 +48,7 @@ def guess_encoding(source: Source) -> str:
 
 
 def records(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
-    """Split lines into cells, allowing spaces before a quote and runs of spaces as one separator."""
+    """Split lines into cells. Spaces may precede a quote, and a run of them is one separator."""
     if separator == " ":
         lines = (line.strip() + "\n" for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

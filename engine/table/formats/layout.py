@@ -1,4 +1,4 @@
-"""Find where the table starts in the first rows of a text file or worksheet, and how it spells numbers."""
+"""Find where a table starts in its first rows, and how it spells numbers."""
 
 import re
 from collections import Counter
@@ -59,10 +59,16 @@ def find_layout(head: list[list[str]], options: ImportOptions) -> Layout:
         named = any(cells[top][column] is _Cell.WORD for column in valued)
         header = named or _reads_as_names(rows[top], [rows[index] for index in below], valued)
         if not header:
-            text = "The first row looks like data, so the columns are numbered. If it holds names, say so in the import options (--header)."
+            text = (
+                "The first row looks like data, so the columns are numbered. "
+                "If it holds names, say so in the import options (--header)."
+            )
             notices.append(Notice("no-header", text))
         elif valued and not named:
-            text = "The first row was read as column names although it holds numbers. If it is data, say so in the import options (--no-header)."
+            text = (
+                "The first row was read as column names although it holds numbers. "
+                "If it is data, say so in the import options (--no-header)."
+            )
             notices.append(Notice("number-header", text))
     if options.skip_rows is None and top > filled[0]:
         title = " ".join(filter(None, rows[filled[0]]))[:60]
@@ -134,7 +140,7 @@ def _first_table_row(
     width: int,
     filled: list[int],
 ) -> int:
-    """Return the fullest row above the data. A title fills one or two cells, a header nearly all."""
+    """Return the fullest row above the data. A title fills a cell or two, a header nearly all."""
     sizes = {index: sum(map(bool, rows[index])) for index in filled}
     usual = sorted(sizes.values())[len(sizes) // 2]
 

@@ -65,9 +65,8 @@ def compose(
     frame.shapes += _bridges(scene, frame.centres, max(pen, 0.9), theme)
     frame.shapes.append(_lines(scene.focus_edges, frame.centres, max(pen, 0.8), 1, theme))
     if len(hover) == 2:
-        frame.shapes.append(
-            Strokes.of(*frame.centres[list(hover)], 3 * pen + 1, rgba(theme.accent, 0.45))
-        )
+        start, end = frame.centres[list(hover)]
+        frame.shapes.append(Strokes.of(start, end, 3 * pen + 1, rgba(theme.accent, 0.45)))
     frame.shapes.append(_nodes(scene, frame, seen[:, 3], lit, hover, theme))
     lettering.write(outlines, lit)
     return frame, projection

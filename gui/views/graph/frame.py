@@ -21,7 +21,7 @@ class Fill(NamedTuple):
 
 
 class Strokes(NamedTuple):
-    """Lines with round ends, one per row: x0, y0, x1, y1, radius and RGBA. One of no length is a disc."""
+    """Round-ended lines, a row each: x0, y0, x1, y1, radius, RGBA. One of no length is a disc."""
 
     rows: Floats
 

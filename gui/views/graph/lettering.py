@@ -58,7 +58,8 @@ class Lettering:
         self._space.claim([footer])
         for plane in reversed(range(len(scene.planes))):
             self._plane_title(plane, outlines[plane])
-        on_screen = ((frame.centres >= 0) & (frame.centres <= (width, top))).all(axis=1)
+        x, y = frame.centres.T
+        on_screen = (x >= 0) & (x <= width) & (y >= 0) & (y <= top)
         crowded = np.bincount(scene.plane[on_screen], minlength=3)[scene.plane] > _CROWD
         circles = np.column_stack([frame.centres, frame.radii + 1])
         # In a crowd a label may cover nodes, or no name would ever show.
@@ -122,7 +123,7 @@ class Lettering:
             )
 
     def _to_name(self, on_screen: Mask, crowded: Mask, lit: Mask) -> Ints:
-        """Order the nodes by their claim to a label: the planes take turns, each from its largest."""
+        """Order the nodes by their claim to a label: planes take turns, each from its largest."""
         scene = self._scene
         order = np.lexsort((~lit, scene.plane))
         order = order[on_screen[order]]
@@ -148,7 +149,8 @@ class Lettering:
             sizes[at, 0] = measure.horizontalAdvance(texts[-1]) + 6
         circles[self._leading, 2] += 3
         away = (circles[nodes, :2] - outlines[..., :2].mean(axis=1)[scene.plane[nodes]]) * (1, 1.6)
-        bridges = np.linspace(*circles[scene.bridges.ends.T], 24)[3:-3].reshape(-1, 3)
+        starts, ends = circles[scene.bridges.ends.T]
+        bridges = np.linspace(starts, ends, 24)[3:-3].reshape(-1, 3)
         bridges[:, 2] = 3
         spots = spots_beside(circles, nodes, solid, sizes, away, bridges)
         for node, text, size, corners in zip(
@@ -204,15 +206,16 @@ class Lettering:
             Strokes.of(steps, steps, 3.5, diverging(np.linspace(-1, 1, 33), theme))
         )
         x = self._text(x + 71, top, "+1", self._small, theme.muted)
-        entries = [
+        entries: list[tuple[str, list[tuple[float, float, str]]]] = [
             ("bridge", [(12, 3.6, theme.text), (12, 2.7, theme.base), (12, 1.9, theme.scale[-1])]),
             ("in subset", [(0, 5, theme.node)]),
             ("left out", [(0, 5, theme.muted), (0, 3.6, theme.base)]),
-            *[("target", [(0, 5, theme.text), (0, 3.8, theme.target)])]
-            * (self._scene.target is not None),
+            ("target", [(0, 5, theme.text), (0, 3.8, theme.target)]),
             ("size: eta, the sum of a column's |r|", []),
         ]
         for text, strokes in entries:
+            if text == "target" and self._scene.target is None:
+                continue
             x += 20 if strokes else 4
             after = x + 10 + max((length for length, _, _ in strokes), default=0)
             if after + self._width(text, self._small) > self._size.width():

@@ -127,7 +127,7 @@ def _quads(strokes: Strokes) -> Floats:
     rows = strokes.rows[:, None, :]
     half = (rows[..., 2:4] - rows[..., :2]) / 2
     length = np.linalg.norm(half, axis=-1, keepdims=True)
-    along = np.where(length > 1e-3, half / np.maximum(length, 1e-3), np.float32([1, 0]))
+    along = np.where(length > 1e-3, half / np.maximum(length, 1e-3), np.array([1, 0], np.float32))
     radius = rows[..., 4:5]
     local = _CORNERS * np.concatenate([length + radius + 1, radius + 1], axis=-1)
     vertices = np.empty((len(rows), len(_CORNERS), _FLOATS), np.float32)
@@ -135,7 +135,7 @@ def _quads(strokes: Strokes) -> Floats:
         rows[..., :2]
         + half
         + local[..., :1] * along
-        + local[..., 1:] * along[..., ::-1] * np.float32([-1, 1])
+        + local[..., 1:] * along[..., ::-1] * np.array([-1, 1], np.float32)
     )
     vertices[..., 2:4], vertices[..., 4:5], vertices[..., 5:6], vertices[..., 6:] = (
         local,

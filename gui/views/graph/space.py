@@ -46,9 +46,9 @@ def gaps(middles: Floats, sizes: Floats, circles: Floats) -> Floats:
 def spots_beside(
     circles: Floats, own: Ints, solid: Ints, sizes: Floats, away: Floats, shunned: Floats
 ) -> list[Floats]:
-    """For each `own` circle, return the top left corners where a label of its size may stand, best first.
+    """For each `own` circle, return the top left corners where its label may stand, best first.
 
-    None covers a `solid` circle. The best keep well clear of those and of the `shunned`, and lie `away`.
+    None covers a `solid` circle. The best keep clear of those and the `shunned`, and lie `away`.
     """
     angles = (
         (np.round(np.arctan2(away[:, 1], away[:, 0]) * 4 / np.pi)[:, None] + _TURNS) * np.pi / 4

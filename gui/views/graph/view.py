@@ -1,4 +1,4 @@
-"""The widget: it owns the camera, listens to the mouse and keys, and draws with OpenGL if it can."""
+"""The widget: it owns the camera, takes the mouse and keys, and draws with OpenGL if it can."""
 
 from collections.abc import Callable
 from contextlib import suppress
