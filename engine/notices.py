@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Notice:
-    """`code` is stable, for programs; `text` is for people."""
+    """`code` is stable, for programs; `text` is for people. `option` is the command line's way out."""
 
     code: str
     text: str
     columns: tuple[str, ...] = ()
+    option: str = ""
 
 
 def counted(number: int, noun: str) -> str:

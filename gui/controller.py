@@ -1,6 +1,6 @@
 """Holds the state, and keeps the results that follow from it up to date."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,17 +14,28 @@ from engine.evaluation.results import Comparison
 from engine.graph import Links, find_links, tertile_graph
 from engine.graph.layout import anchors
 from engine.graph.picture import Picture, picture_of
+from engine.health import Finding, check_health
 from engine.notices import Notice, counted
-from engine.progress import between
+from engine.progress import Progress, between
 from engine.subset import Subset
 from engine.table.column import Role
-from engine.table.edits import Edit, SetRole
+from engine.table.edits import SetMissing, SetRole
 from engine.table.reading import GUESS, read_table
 from engine.table.source import ImportOptions, Source
-from engine.table.table import Table
+from engine.table.table import Edit, Table
 from engine.table.variables import Variables
 from gui.jobs import Computation, Job
 from gui.state import History, State
+
+Rework = Callable[[Table, Progress], Table]
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Why a table did not open. With a `source`, other import options may yet open it."""
+
+    why: str
+    source: Source | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +52,7 @@ class Controller(QObject):
     state_changed = Signal()
     focus_changed = Signal()
     opened = Signal()
+    open_failed = Signal(object)
     told = Signal(str)
     failed = Signal(str)
 
@@ -50,11 +62,12 @@ class Controller(QObject):
         self.focus: tuple[str, ...] = ()
         self._cache = Cache()
         self._evaluating = False
-        self.opening: Computation[Table] = Computation("Reading", self)
+        self.opening: Computation[Table | Unread] = Computation("Reading", self)
         self.editing: Computation[Table] = Computation("Changing the table", self)
         self.associations: Computation[Associations] = Computation("Relating the columns", self)
         self.picture: Computation[Picture] = Computation("Drawing the graph", self)
         self.comparison: Computation[Comparison] = Computation("Evaluating", self)
+        self.health: Computation[list[Finding]] = Computation("Checking the table", self)
         self.exporting: Computation[str] = Computation("Exporting", self)
         self.computations: list[Computation[Any]] = [
             self.opening,
@@ -63,8 +76,9 @@ class Controller(QObject):
             self.associations,
             self.picture,
             self.comparison,
+            self.health,
         ]
-        self._edits: list[tuple[str, Edit]] = []
+        self._edits: list[tuple[str, Rework]] = []
         self.opening.changed.connect(self._take_opened)
         self.editing.changed.connect(self._take_edited)
         self.exporting.changed.connect(self._take_exported)
@@ -114,13 +128,18 @@ class Controller(QObject):
     def travel(self, steps: int) -> None:
         """Undo, with -1, or redo."""
         before = self.history.state
+        self._drop_edits()
         self.history.move(steps)
         if self.history.state is not before:
             self._announce(before)
 
-    def edit(self, step: str, edit: Edit) -> None:
-        """Change the table. Edits take their turns, so that none is lost to the next."""
-        self._edits.append((step, edit))
+    def edit(self, edit: Edit) -> None:
+        """Make an edit to the table."""
+        self.rework(edit.label, lambda table, _: table.edited(edit))
+
+    def rework(self, step: str, work: Rework) -> None:
+        """Replace the table, in a job. Such jobs take turns, so that none is lost to the next."""
+        self._edits.append((step, work))
         self._start_edit()
 
     def tick(self, names: list[str], ticked: bool) -> None:
@@ -145,29 +164,31 @@ class Controller(QObject):
 
     def open_path(self, path: str, target: str | None = None) -> None:
         """Open a file."""
-        self.open(path, lambda: Source.from_path(path), target)
+        self.open(path, lambda: Source.from_path(path), _targeting(target))
 
     def open_bytes(
         self, name: str, content: Callable[[], bytes], target: str | None = None
     ) -> None:
         """Open text that is no file."""
-        self.open(name, lambda: Source(name, content()), target)
+        self.open(name, lambda: Source(name, content()), _targeting(target))
 
     def open(
         self,
         name: str,
-        source: Callable[[], Source],
-        target: str | None = None,
+        find: Callable[[], Source],
+        edits: Sequence[Edit] = (),
         options: ImportOptions = GUESS,
     ) -> None:
         """Read a table. If that fails, the current work stays as it is."""
 
-        def work(job: Job) -> Table:
+        def work(job: Job) -> Table | Unread:
+            source = None
             try:
-                table = read_table(source(), options, job.progress)
-                return SetRole((target,), Role.TARGET).apply(table) if target else table
+                source = find()
+                table = read_table(source, options, job.progress)
             except TertileError as error:
-                raise TertileError(f"{name} could not be opened. {error}") from None
+                return Unread(f"{name} could not be opened. {error}", source)
+            return table.replayed([*edits, *table.edits]) if edits else table
 
         self.opening.request(object(), work)
 
@@ -185,43 +206,61 @@ class Controller(QObject):
 
     def cancel(self) -> None:
         """Stop all running work."""
-        self._edits.clear()
+        self._drop_edits()
         for computation in reversed(self.computations):
             computation.cancel()
 
     def resume(self) -> None:
         """Start again whatever was cancelled."""
-        for computation in (self.comparison, self.picture, self.associations):
+        for computation in (self.health, self.comparison, self.picture, self.associations):
             if computation.cancelled:
                 computation.outdate()
+        self._update_health()
         self._update_associations()
 
     def _announce(self, before: State | None) -> None:
         table = self.state.table
         if before is None or before.table.source is not table.source:
-            for computation in (self.associations, self.picture, self.comparison):
+            for computation in (self.associations, self.picture, self.comparison, self.health):
                 computation.outdate(forget=True)
-        if before is not None and before.table is not table:
-            self.editing.outdate()
         if not all(name in table.by_name for name in self.focus):
             self.set_focus()
         self._update_associations()
+        self._update_health()
         self.state_changed.emit()
 
     def _take_opened(self) -> None:
-        if self.opening.error:
-            self.failed.emit(self.opening.error)
-        elif table := self.opening.ready:
+        outcome, error = self.opening.ready, self.opening.error
+        if outcome or error:
             self.opening.outdate(forget=True)
-            self._edits.clear()
+        if isinstance(outcome, Table):
+            self._drop_edits()
             self.set_focus()
-            self.change(f"Open {table.source.name}", State(table))
+            before, step = self.history.state, f"Open {outcome.source.name}"
+            if outcome.base and outcome.edits and isinstance(last := outcome.edits[-1], SetMissing):
+                # Tertile's own doing is a step of its own, so that Undo takes just that back.
+                self.history.push(
+                    step,
+                    State(
+                        outcome.replayed(e for e in outcome.edits if not isinstance(e, SetMissing))
+                    ),
+                    amend=False,
+                )
+                step = last.label
+            self.history.push(step, State(outcome), amend=False)
+            self._announce(before)
             self.opened.emit()
+        elif outcome or error:
+            self.open_failed.emit(outcome or Unread(str(error), None))
+
+    def _drop_edits(self) -> None:
+        self._edits.clear()
+        self.editing.outdate(forget=True)
 
     def _start_edit(self) -> None:
         if self._edits:
-            edit, table = self._edits[0][1], self.state.table
-            self.editing.request((id(edit), table), lambda _: edit.apply(table))
+            work, table = self._edits[0][1], self.state.table
+            self.editing.request((id(work), table), lambda job: work(table, job.progress))
 
     def _take_edited(self) -> None:
         table, error = self.editing.ready, self.editing.error
@@ -240,6 +279,15 @@ class Controller(QObject):
             self.failed.emit(self.exporting.error)
         elif self.exporting.ready:
             self.told.emit(self.exporting.ready)
+
+    def _update_health(self) -> None:
+        table, plan = self.state.table, self.state.plan
+
+        def work(job: Job) -> list[Finding]:
+            classes = table.target is not None and plan.predicts_classes(table.target)
+            return check_health(table, classes=classes, progress=job.progress)
+
+        self.health.request((table, plan.task), work)
 
     def _update_associations(self) -> None:
         table, method, cache = self.state.table, self.state.method, self._cache
@@ -293,3 +341,7 @@ class Controller(QObject):
             self.comparison.request(key, work)
         else:
             self.comparison.outdate(unless=key)
+
+
+def _targeting(name: str | None) -> list[Edit]:
+    return [SetRole((name,), Role.TARGET)] if name else []

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from pkgutil import resolve_name
 from types import TracebackType
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QMimeData, QSettings, QSize, QTimer
+from PySide6.QtCore import QMimeData, QSize, QTimer
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -18,7 +17,7 @@ from PySide6.QtGui import (
     QIcon,
     QKeySequence,
 )
-from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMenu, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QStackedWidget
 
 from engine import VERSION
 from gui import theme
@@ -26,15 +25,15 @@ from gui.actions import Command, fill
 from gui.garbage import Collector
 from gui.jobs import Computation, Job, explained
 from gui.panels.start import StartScreen
+from gui.paths import ask_table_path, recent, remember
 from gui.views.widgets import Banner, column, holding, no_mnemonic
 from resources import icon_path
 from resources.examples import EXAMPLES, Example
 
 if TYPE_CHECKING:
-    from gui.controller import Controller
+    from gui.controller import Controller, Unread
     from gui.workspace import Workspace
 
-_MAX_RECENT = 5
 _IDLE_BEFORE_WARMING_MS = 1500
 _KEY = QKeySequence.StandardKey
 
@@ -51,8 +50,9 @@ class Window(QMainWindow):
         self.controller: Controller | None = None
         self.workspace: Workspace | None = None
         self._waiting: Callable[[Controller], None] | None = None
+        self._leaks: set[tuple[str, ...]] = set()
         self.banner = Banner()
-        self.start = StartScreen(self.windowIcon(), _recent())
+        self.start = StartScreen(self.windowIcon(), recent())
         self.start.open_wanted.connect(self.ask_path)
         self.start.path_chosen.connect(self.open_path)
         self.start.example_chosen.connect(self.open_example)
@@ -69,14 +69,7 @@ class Window(QMainWindow):
 
     def ask_path(self) -> None:
         """Let the analyst choose a file."""
-        folder = str(Path(_recent()[0]).parent) if _recent() else ""
-        path, _ = QFileDialog.getOpenFileName(
-            self,
-            "Open a table",
-            folder,
-            "Tables (*.csv *.tsv *.txt *.tab *.dat *.data);;All files (*)",
-        )
-        if path:
+        if path := ask_table_path(self, "Open a table"):
             self.open_path(path)
 
     def open_path(self, path: str, target: str | None = None) -> None:
@@ -134,8 +127,8 @@ class Window(QMainWindow):
         self.menus["analyse"].setEnabled(False)
         file = self.menus["file"]
         self.commands = fill(file, [Command("open", "&Open…", self.ask_path, _KEY.Open)])
-        recent = file.addMenu("Open &recent")
-        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        latest = file.addMenu("Open &recent")
+        latest.aboutToShow.connect(partial(self._list_recent, latest))
         fill(
             file.addMenu("Open e&xample"),
             [Command(e.title, e.title, partial(self.open_example, e)) for e in EXAMPLES],
@@ -169,7 +162,7 @@ class Window(QMainWindow):
         menu.clear()
         fill(
             menu,
-            [Command(path, no_mnemonic(path), partial(self.open_path, path)) for path in _recent()],
+            [Command(path, no_mnemonic(path), partial(self.open_path, path)) for path in recent()],
         )
 
     def _when_loaded(self, action: "Callable[[Controller], None]") -> None:
@@ -201,6 +194,8 @@ class Window(QMainWindow):
         self.controller = controller
         controller.state_changed.connect(self._show_workspace)
         controller.opened.connect(self._greet_table)
+        controller.open_failed.connect(self._explain_unread)
+        controller.health.changed.connect(self._warn_of_leaks)
         controller.told.connect(self.banner.say)
         controller.failed.connect(lambda text: self.banner.say(text, "problem"))
         self.setStatusBar(StatusBar(controller))
@@ -234,20 +229,37 @@ class Window(QMainWindow):
     def _greet_table(self) -> None:
         controller = cast("Controller", self.controller)
         if path := controller.state.table.source.path:
-            QSettings().setValue(
-                "recent", list(dict.fromkeys([str(path), *_recent()]))[:_MAX_RECENT]
-            )
+            remember(path)
         if notices := controller.notices:
-            more = (
-                f" ({len(notices) - 2:,} more under Notices, bottom right.)"
-                if len(notices) > 2
-                else ""
-            )
-            self.banner.say(" ".join(notice.text for notice in notices[:2]) + more)
+            more = f" And {len(notices) - 2:,} more." * (len(notices) > 2)
+            self._point_to_health(" ".join(notice.text for notice in notices[:2]) + more, "notice")
 
+    def _warn_of_leaks(self) -> None:
+        findings = cast("Controller", self.controller).health.ready
+        if findings is not None:
+            leaks = {
+                finding.columns: finding.text for finding in findings if finding.flag == "leak"
+            }
+            if new := [text for columns, text in leaks.items() if columns not in self._leaks]:
+                self._point_to_health(
+                    new[0] + f" And {len(new) - 1:,} more." * (len(new) > 1), "problem"
+                )
+            elif not leaks and self._leaks and self.banner.text.text().startswith("Likely leak"):
+                self.banner.hide()
+            self._leaks = set(leaks)
 
-def _recent() -> list[str]:
-    return cast(list[str], QSettings().value("recent", [], list))
+    def _point_to_health(self, text: str, look: str) -> None:
+        self.banner.say(text, look, ("Review", cast("Workspace", self.workspace).show_health))
+
+    def _explain_unread(self, unread: "Unread") -> None:
+        from gui.dialogs.importing import ImportDialog
+
+        def retry() -> None:
+            ImportDialog(cast("Controller", self.controller), self, unread.source).open()
+
+        self.banner.say(
+            unread.why, "problem", ("Import options…", retry) if unread.source else None
+        )
 
 
 def _load(job: Job) -> None:

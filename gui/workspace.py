@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
 
+from engine.table.roles import LEFT_OUT
 from gui.actions import Command, fill
 from gui.controller import Controller
 from gui.dialogs.menus import add_column_entries
@@ -15,9 +16,11 @@ from gui.panels.columns import ColumnsPanel
 from gui.panels.data import DataPanel
 from gui.panels.evaluation import EvaluationPanel
 from gui.panels.graph import CONTROLS, GraphPanel
+from gui.panels.health import HealthPanel
 from gui.panels.heatmap import HeatmapPanel
 from gui.panels.inspector import InspectorPanel
 from gui.panels.saved import SavedPanel
+from gui.panels.steps import StepsPanel
 from gui.panels.toolbar import Toolbar
 from gui.views.table import TableView
 from gui.views.widgets import no_mnemonic, tip
@@ -52,6 +55,7 @@ class Workspace(QObject):
             SavedPanel(controller),
             InspectorPanel(controller),
         )
+        self.health, self.steps = HealthPanel(controller), StepsPanel(controller)
         self.heatmaps = [HeatmapPanel(controller, layer) for layer in range(3)]
         yield
         for panel, title in (
@@ -75,7 +79,18 @@ class Workspace(QObject):
         self.tabs.currentChanged.connect(self._follow_tab)
         controller.state_changed.connect(self._name_steps)
         controller.opened.connect(lambda: self.tabs.setCurrentWidget(self.graph))
+        controller.health.changed.connect(self._count_faults)
         controller.picture.changed.connect(self._share_heatmap_room)
+
+    def show_health(self) -> None:
+        """Go to the Health dock."""
+        self.tabs.setCurrentWidget(self.data)
+        self.docks[self.health].show()
+
+    def _count_faults(self) -> None:
+        if (findings := self._controller.health.ready) is not None:
+            faults = sum(finding.flag not in LEFT_OUT for finding in findings)
+            self.tabs.setTabText(0, f"Data ({faults} to check)" if faults else "Data")
 
     def _add_docks(self) -> None:
         window = self._window
@@ -84,6 +99,8 @@ class Workspace(QObject):
             (self.columns, "Columns", _AREA.LeftDockWidgetArea),
             (self.saved, "Saved subsets", _AREA.LeftDockWidgetArea),
             (self.inspector, "Inspector", _AREA.RightDockWidgetArea),
+            (self.health, "Health", _AREA.BottomDockWidgetArea),
+            (self.steps, "Steps", _AREA.BottomDockWidgetArea),
             *(
                 (heatmap, heatmap.windowTitle(), _AREA.BottomDockWidgetArea)
                 for heatmap in self.heatmaps
@@ -93,6 +110,9 @@ class Workspace(QObject):
             dock.setWidget(panel)
             panel.windowTitleChanged.connect(dock.setWindowTitle)
             window.addDockWidget(area, dock)
+        for panel in (self.health, self.steps):
+            self.docks[panel].hide()
+            self._aside.add(panel)
         unit, height = window.fontMetrics().horizontalAdvance("0"), window.height()
         self._resize(
             {self.columns: 31 * unit, self.inspector: 32 * unit}, Qt.Orientation.Horizontal
@@ -100,7 +120,7 @@ class Workspace(QObject):
         self._resize(
             {self.columns: height * 3 // 4, self.saved: height // 4}, Qt.Orientation.Vertical
         )
-        self._resize({self.heatmaps[0]: height * 25 // 100}, Qt.Orientation.Vertical)
+        self._share_bottom(dict.fromkeys(self.heatmaps, 1))
 
     def _resize(self, sizes: dict[QWidget, int], way: Qt.Orientation) -> None:
         self._window.resizeDocks([self.docks[panel] for panel in sizes], list(sizes.values()), way)
@@ -111,14 +131,15 @@ class Workspace(QObject):
         if picture and source is not self._sized_for:
             self._sized_for = source
             shares = [4 + min(max(len(names), 3), 12) for names in picture.graph.layers]
-            room = self._window.width() - self.docks[self.columns].width()
-            self._resize(
-                {
-                    p: room * share // sum(shares)
-                    for p, share in zip(self.heatmaps, shares, strict=True)
-                },
-                Qt.Orientation.Horizontal,
-            )
+            self._share_bottom(dict(zip(self.heatmaps, shares, strict=True)))
+
+    def _share_bottom(self, shares: dict[QWidget, int]) -> None:
+        room, total = self._window.width() - self.docks[self.columns].width(), sum(shares.values())
+        self._resize(
+            {panel: room * share // total for panel, share in shares.items()},
+            Qt.Orientation.Horizontal,
+        )
+        self._resize(dict.fromkeys(shares, self._window.height() // 4), Qt.Orientation.Vertical)
 
     def _add_menus(self, menus: dict[str, QMenu]) -> None:
         controller, actions, file = self._controller, self._actions, menus["file"]
@@ -128,7 +149,9 @@ class Workspace(QObject):
             lambda: ExportDialog(controller, self._window).open(),
             "Ctrl+E",
         )
-        actions |= fill(file, [export], actions["quit"])
+        options = Command("options", "Import o&ptions…", self.data.options.click, "Ctrl+I")
+        join = Command("join", "&Join labels from a file…", self.data.join.click)
+        actions |= fill(file, [options, join, None, export], actions["quit"])
         images = QMenu("Save &image", file)
         file.insertMenu(actions["quit"], images)
         file.insertSeparator(actions["quit"])
@@ -168,7 +191,13 @@ class Workspace(QObject):
         actions["undo"].setIconText("Undo")
         actions["redo"].setIconText("Redo")
         actions |= fill(
-            menus["edit"], [None, Command("find", "&Find a column", self._find, _KEY.Find)]
+            menus["edit"],
+            [
+                None,
+                Command("filter", "Filter &rows…", self.data.filter.click),
+                Command("missing", "&Missing codes…", self.data.missing.click),
+                Command("find", "&Find a column", self._find, _KEY.Find),
+            ],
         )
         _filled_on_show(
             menus["edit"],
@@ -243,6 +272,7 @@ class Workspace(QObject):
         tab = self.tabs.currentWidget()
         needed_by: dict[QWidget, tuple[QWidget, ...]] = {
             self.inspector: (self.data, self.graph),
+            **dict.fromkeys((self.health, self.steps), (self.data,)),
             **dict.fromkeys(self.heatmaps, (self.graph,)),
         }
         for panel, tabs in needed_by.items():
@@ -254,6 +284,11 @@ class Workspace(QObject):
                 self._aside.remove(panel)
                 dock.show()
         self._controller.set_evaluating(tab is self.evaluation)
+        if tab is self.data:
+            self._share_bottom({self.health: 5, self.steps: 3})
+        elif tab is self.graph:
+            self._sized_for = None
+            self._share_heatmap_room()
 
     def _name_steps(self) -> None:
         history = self._controller.history

@@ -33,7 +33,7 @@ def pearson(values: Floats, progress: Progress) -> Floats:
         r, doubtful = _from_sums(*sums)
         for i in np.flatnonzero(doubtful.any(axis=1)):
             partners = np.flatnonzero(doubtful[i])
-            r[i, partners] = _two_pass(values[a][i], values[b][partners])
+            r[i, partners] = one_against_many(values[a][i], values[b][partners])
             tick(1)
         return np.triu(r) + np.triu(r, 1).T if a == b and doubtful.any() else r
 
@@ -132,7 +132,8 @@ def _from_sums(
     return r, doubtful & (n >= 3)
 
 
-def _two_pass(column: Floats, partners: Floats) -> Floats:
+def one_against_many(column: Floats, partners: Floats) -> Floats:
+    """Correlate a column with each partner, centring each pair on its own shared rows."""
     r = np.empty(len(partners))
     for some in slices(len(partners), CELLS_PER_PRODUCT // len(column)):
         x = deviations(np.where(np.isnan(partners[some]), np.nan, column))

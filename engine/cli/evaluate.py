@@ -8,7 +8,6 @@ from engine.errors import TertileError
 from engine.evaluation.comparison import compare
 from engine.evaluation.metrics import METRICS
 from engine.evaluation.plan import Plan, Protocol, Task
-from engine.evaluation.problem import pose
 from engine.evaluation.results import Comparison, Result
 from engine.graph.subsets import GRAPH_SUBSETS
 from engine.models import MODELS
@@ -52,7 +51,6 @@ def run(table: Table, options: Namespace, progress: Progress) -> Report:
     if not 0 <= options.seed < 2**32:
         raise TertileError(f"The seed must be from 0 to {2**32 - 1}.")
     plan = Plan(options.model, Protocol(options.protocol), Task(options.task), options.seed)
-    pose(table, plan)  # fails now rather than after the selectors have run
     by_hand = [] if options.columns is None else [hand_picked(table, options.columns)]
     names = options.selector or ([] if by_hand else list(GRAPH_SUBSETS))
     subsets = [subset for subset, _ in selected(table, names, options, between(progress, 0, 0.05))]

@@ -31,6 +31,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-target", action="store_true", help="leave the target out of a table of values"
     )
+    parser.add_argument(
+        "--identifiers", action="store_true", help="add the identifier, time and group columns"
+    )
     parser.add_argument("--replace-source", action="store_true", help="allow OUT to be FILE itself")
 
 
@@ -42,13 +45,13 @@ def run(table: Table, options: Namespace, progress: Progress) -> Report:
         names = selected(table, [options.selector], options, between(progress, 0, 0.3))[0][
             0
         ].columns
-    also = [table.target.name] if table.target and not options.no_target else []
     try:
         notices = export_subset(
             table,
             names,
             options.output,
-            also=also,
+            target=not options.no_target,
+            identifiers=options.identifiers,
             replace_source=options.replace_source,
             progress=between(progress, 0.3, 1),
         )

@@ -2,18 +2,21 @@
 
 import csv
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import replace
 
+from engine.errors import TertileError
 from engine.notices import Notice
 from engine.progress import Progress
 from engine.table.column import Kind, Role
-from engine.table.edits import Edit, SetKind, SetRole
+from engine.table.edits import OrderLevels, SetKind, SetMissing, SetRole, UseAnyway
+from engine.table.filters import KeepRows
 from engine.table.formats.dialect import SEPARATORS
+from engine.table.joining import Join
 from engine.table.reading import read_table
 from engine.table.source import ImportOptions
-from engine.table.table import Table
+from engine.table.table import Edit, Table
 
 _ROLE_OPTIONS = {
-    "feature": Role.FEATURE,
     "ignore": Role.IGNORED,
     "time": Role.TIME,
     "group": Role.GROUP,
@@ -34,7 +37,42 @@ def add_arguments(parser: ArgumentParser) -> None:
     roles.add_argument("--feature", metavar="COLS", help="use these although they were left out")
     for kind in Kind:
         roles.add_argument(f"--as-{kind}", metavar="COLS", help=f"read these as {kind} columns")
+    roles.add_argument(
+        "--levels",
+        action="append",
+        default=[],
+        metavar="COLS=A,B,C",
+        help="order labels, the lowest first",
+    )
+    steps = parser.add_argument_group("changes")
+    steps.add_argument(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="[COLS=]CODES",
+        help="treat codes as missing, such as --missing=-9,99",
+    )
+    steps.add_argument(
+        "--keep-codes", action="store_true", help="keep glaring missing codes as values"
+    )
+    steps.add_argument(
+        "--where",
+        action="append",
+        default=[],
+        metavar="CONDITION",
+        help="keep rows, such as 'age>=18'",
+    )
+    steps.add_argument("--join", metavar="FILE", help="add the columns of a second table")
+    steps.add_argument(
+        "--key", metavar="COL[=COL]", help="the key to join by: ours, and theirs if it differs"
+    )
     reading = parser.add_argument_group("import options (each is guessed unless given)")
+    reading.add_argument("--sheet", help="a workbook's sheet or a zip's file, by name or number")
+    reading.add_argument(
+        "--transpose",
+        action="store_true",
+        help="the variables are in rows, named in the first column",
+    )
     reading.add_argument("--encoding", help="such as utf-8 or cp1250")
     reading.add_argument("--separator", help=f"one character, or {', '.join(SEPARATORS.values())}")
     reading.add_argument(
@@ -54,6 +92,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def open_table(options: Namespace, progress: Progress) -> tuple[Table, list[Notice]]:
     """Read the file and apply the arguments to it."""
     reading = ImportOptions(
+        sheet=options.sheet,
+        transpose=options.transpose,
         encoding=options.encoding,
         separator=_SEPARATOR_NAMES.get(options.separator, options.separator),
         decimal=options.decimal,
@@ -62,21 +102,56 @@ def open_table(options: Namespace, progress: Progress) -> tuple[Table, list[Noti
         day_first=options.dates and options.dates == "day-first",
     )
     table = read_table(options.file, reading, progress)
+    if options.keep_codes:
+        table = table.replayed(())
+    if options.join:
+        table = _joined(table, options.join, options.key)
+    elif options.key:
+        raise TertileError("--key belongs with --join. Name the second file, or leave it out.")
+    for text in options.missing:
+        names, _, codes = text.rpartition("=")
+        table = table.edited(
+            SetMissing(named(table, names) if names else tuple(table.by_name), _split(codes))
+        )
     given = {name: value for name, value in vars(options).items() if value is not None}
     edits: list[Edit] = [
         SetKind(named(table, given[f"as_{kind}"]), kind) for kind in Kind if f"as_{kind}" in given
     ]
+    for text in options.levels:
+        names, _, order = text.partition("=")
+        edits.append(OrderLevels(named(table, names), _split(order)))
+    edits += map(KeepRows.parse, options.where)
+    edits += [UseAnyway(named(table, options.feature))] if options.feature else []
     edits += [
         SetRole(named(table, given[name]), role)
         for name, role in _ROLE_OPTIONS.items()
         if name in given
     ]
     for edit in edits:
-        table = edit.apply(table)
+        table = table.edited(edit)
     return table, table.all_notices
+
+
+def _joined(table: Table, path: str, keys: str | None) -> Table:
+    try:
+        other = read_table(path)
+    except TertileError as error:
+        raise TertileError(f"{path} cannot be joined. {error}") from None
+    if keys is None:
+        join = Join.guess(table, other)
+        notice = Notice(
+            "join-keys", f"Joined by {join.key} = {join.other_key}. Choose other keys with --key."
+        )
+        return replace(table, notices=(*table.notices, notice)).edited(join)
+    ours, _, theirs = keys.partition("=")
+    return table.edited(Join(other, ours, theirs or ours))
+
+
+def _split(text: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in next(csv.reader([text], skipinitialspace=True), [text]))
 
 
 def named(table: Table, text: str) -> tuple[str, ...]:
     """Resolve one name, or a list with commas in which a name with a comma is quoted."""
-    typed = [text] if text in table.by_name else next(csv.reader([text], skipinitialspace=True), [])
+    typed = [text] if text in table.by_name else _split(text)
     return tuple(dict.fromkeys(table.find(name).name for name in typed or [text]))

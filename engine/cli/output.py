@@ -26,7 +26,10 @@ def show(report: Report, opening: Sequence[Notice], *, as_json: bool) -> None:
     """Send the result to stdout and the notices to stderr."""
     notices = [*opening, *report.notices]
     for notice in notices:
-        print(printable(f"notice: {notice.text}"), file=sys.stderr)
+        print(
+            printable(f"notice: {notice.text} {notice.option and f'({notice.option})'}".rstrip()),
+            file=sys.stderr,
+        )
     if as_json:
         options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
         sys.stdout.buffer.write(

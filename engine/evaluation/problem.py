@@ -7,10 +7,11 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.errors import TertileError
 from engine.evaluation.plan import Plan
+from engine.health import leak_notices
 from engine.models.catalogue import MODELS, Estimator
 from engine.notices import Notice, counted, listed
-from engine.table.cells import MAX_LEVELS
 from engine.table.column import Column, Kind
+from engine.table.limits import MAX_LEVELS
 from engine.table.table import Table
 
 _MIN_ROWS = 4
@@ -62,6 +63,7 @@ def pose(table: Table, plan: Plan) -> Problem:
             f"{target.name} holds labels, so it cannot be predicted as a number. "
             "Predict it as classes."
         )
+    notices += leak_notices(table, classes=is_class)
     model = MODELS[plan.model]
     estimator = model.estimator(classes=is_class)
     if len(rows) > estimator.max_rows:

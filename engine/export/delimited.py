@@ -28,9 +28,7 @@ def write_delimited(
     stream.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
     written = 0
     for batch in cells.to_batches(max(1, _CELLS_PER_BATCH // cells.num_columns)):
-        texts, count = _as_text(
-            pa.concat_arrays([column.cast(pa.string()) for column in batch.columns])
-        )
+        texts, count = _as_text(pa.concat_arrays([_spelled(column) for column in batch.columns]))
         guarded += count
         columns = [texts.slice(at * len(batch), len(batch)) for at in range(batch.num_columns)]
         # A lone blank needs quotes, or its row would be an empty line.
@@ -48,6 +46,17 @@ def write_delimited(
         "apostrophe."
     )
     return [Notice("formula-text", text)] if guarded else []
+
+
+def _spelled(cells: pa.Array) -> pa.Array:
+    if pa.types.is_floating(cells.type):
+        cells = pc.if_else(pc.is_nan(cells), None, cells)
+    texts = cells.cast(pa.string())
+    return (
+        pc.replace_substring_regex(texts, r"\.0+($|[-+Z])", r"\1")
+        if pa.types.is_temporal(cells.type)
+        else texts
+    )
 
 
 def _as_text(cells: pa.Array) -> tuple[pa.Array, int]:

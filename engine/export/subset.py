@@ -2,19 +2,43 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from engine.errors import TertileError
 from engine.export.delimited import write_delimited
 from engine.export.files import refuse_sources, replacing
+from engine.export.original import Original
 from engine.notices import Notice
 from engine.progress import Progress, between, silent
-from engine.table.column import Column
-from engine.table.formats.delimited import read_delimited
+from engine.table.column import Column, Flag, Kind, Role
+from engine.table.formats.choosing import read_sheet
+from engine.table.formats.sheet import is_text
 from engine.table.table import Table
 
-FORMATS = {".csv": "CSV", ".tsv": "Tab-separated text", ".txt": "List of names"}
+FORMATS = {
+    ".csv": "CSV",
+    ".tsv": "Tab-separated text",
+    ".xlsx": "Excel",
+    ".parquet": "Parquet",
+    ".txt": "List of names",
+}
+_WRITERS = {
+    ".xlsx": "engine.export.workbook:write_workbook",
+    ".parquet": "engine.export.parquet:write_parquet",
+}
+
+
+def identifying(table: Table) -> list[str]:
+    """Name the columns that tell rows apart: identifiers, and the time and group columns."""
+    return [
+        column.name
+        for column in table.columns
+        if column.role in (Role.TIME, Role.GROUP)
+        or {Flag.IDENTIFIER, Flag.TIME_OF_DAY} & set(column.flags)
+    ]
 
 
 def export_subset(
@@ -22,11 +46,12 @@ def export_subset(
     names: Sequence[str],
     path: Path,
     *,
-    also: Sequence[str] = (),
+    target: bool = False,
+    identifiers: bool = False,
     replace_source: bool = False,
     progress: Progress = silent,
 ) -> list[Notice]:
-    """Write `names` in the extension's format. A table of values `also` gets those columns."""
+    """Write `names` in the extension's format. In a table, identifiers lead and the target ends."""
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
         raise TertileError(
@@ -43,25 +68,40 @@ def export_subset(
         with replacing(path) as stream:
             stream.write("".join(f"{name}\n" for name in names).encode())
         return []
-    columns = [table.by_name[name] for name in dict.fromkeys([*names, *also])]
-    cells = _original_cells(columns, between(progress, 0, 0.4))
-    # Decimal commas keep their company of semicolons, as spreadsheets expect.
-    separator = "\t" if suffix == ".tsv" else ";" if table.options.decimal == "," else ","
+    wanted = [
+        *identifying(table) * identifiers,
+        *names,
+        *filter(None, [table.target_name] * target),
+    ]
+    columns = _originals(
+        [table.by_name[name] for name in dict.fromkeys(wanted)], between(progress, 0, 0.4)
+    )
     with replacing(path) as stream:
-        if table.options.encoding != "utf-8":
+        if suffix in _WRITERS:
+            return resolve_name(_WRITERS[suffix])(columns, stream, between(progress, 0.4, 1))
+        if table.options.encoding not in (None, "utf-8"):
             stream.write("\ufeff".encode())  # such files come from Excel, which needs the mark
+        # Decimal commas keep their company of semicolons, as spreadsheets expect.
+        separator = (
+            "\t"
+            if suffix == ".tsv"
+            else ";"
+            if table.options.decimal == "," and table.options.separator
+            else ","
+        )
+        cells = pa.table({column.name: column.cells for column in columns})
         return write_delimited(cells, stream, separator, between(progress, 0.4, 1))
 
 
-def _original_cells(columns: Sequence[Column], progress: Progress) -> pa.Table:
-    cells: dict[str, pa.ChunkedArray] = {}
+def _originals(columns: Sequence[Column], progress: Progress) -> list[Original]:
+    found = {}
     for origin in dict.fromkeys(column.origin for column in columns):
         own = [column for column in columns if column.origin is origin]
-        sheet = read_delimited(
-            origin.source, origin.options, progress, [column.position for column in own]
-        )
-        rows = pa.array(origin.rows, mask=origin.rows < 0)
-        cells |= {
-            column.name: read.take(rows) for column, read in zip(own, sheet.cells, strict=True)
-        }
-    return pa.table({column.name: cells[column.name] for column in columns})
+        sheet = read_sheet(origin.source, origin.options, progress, [c.position for c in own])
+        rows = pa.chunked_array([pa.array(origin.rows, mask=origin.rows < 0)])
+        for column, cells in zip(own, sheet.cells, strict=True):
+            spelled = is_text(cells) and column.kind is Kind.NUMBER
+            found[column.name] = Original(
+                column.name, pc.take(cells, rows), spelled, sheet.options.decimal or "."
+            )
+    return [found[column.name] for column in columns]

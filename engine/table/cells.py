@@ -12,11 +12,12 @@ from engine.notices import Notice, counted, listed
 from engine.table import spelling
 from engine.table.column import Kind
 from engine.table.dates import counted_dates, parse_clock, parse_dates
+from engine.table.formats.sheet import is_text
 from engine.table.labels import levels_of
+from engine.table.limits import MAX_LEVELS
 from engine.table.numbers import parse_numbers
 from engine.table.source import ImportOptions
 
-MAX_LEVELS = 1000
 _PADDING = spelling.SPACES + "\t\r\n\0\u3000"
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
@@ -33,9 +34,13 @@ class Reading:
     day_first: bool | None = None
 
 
-def read_cells(name: str, cells: pa.ChunkedArray, options: ImportOptions) -> Reading:
-    """Read typed cells as their type says, and texts as what they spell."""
+def read_cells(
+    name: str, cells: pa.ChunkedArray, options: ImportOptions, *, typed: bool
+) -> Reading:
+    """Read cells as their type says. Texts are read as what they spell, unless they are `typed`."""
     kind = cells.type
+    if pa.types.is_dictionary(kind):
+        return _declared_category(cells)
     if pa.types.is_date(kind):
         cells = cells.cast(pa.timestamp("s"), safe=False)
     if pa.types.is_temporal(kind):
@@ -43,17 +48,32 @@ def read_cells(name: str, cells: pa.ChunkedArray, options: ImportOptions) -> Rea
         seconds = _floats(ticks) / _PER_SECOND[cells.type.unit]
         held = Kind.NUMBER if pa.types.is_duration(kind) else Kind.TIME
         return Reading(held, seconds, time_of_day=pa.types.is_time(kind))
-    if is_text(cells) and options.decimal != ",":
+    if is_text(cells) and not typed and options.decimal != ",":
         with suppress(pa.ArrowInvalid):
             return _numbers(name, _floats(cells))
     if is_text(cells) or pa.types.is_boolean(kind):
-        return _read_texts(name, cells.cast(pa.large_string()), options)
-    return _numbers(name, _floats(cells))
+        return _read_texts(name, cells.cast(pa.large_string()), options, numbers=not typed)
+    reading = _numbers(name, _floats(cells))
+    if (
+        pa.types.is_integer(kind)
+        and reading.kind is Kind.NUMBER
+        and np.fmax.reduce(np.abs(reading.values)) > 2**53
+    ):
+        # Such whole numbers are codes, and as floats neighbours would become equal.
+        return _read_texts(name, cells.cast(pa.large_string()), options, numbers=False)
+    return reading
 
 
-def is_text(cells: pa.ChunkedArray) -> bool:
-    """Tell whether the cells are still strings."""
-    return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
+def _declared_category(cells: pa.ChunkedArray) -> Reading:
+    whole = cells.unify_dictionaries().combine_chunks()
+    labels = [label or "" for label in whole.dictionary.cast(pa.large_string()).to_pylist()]
+    levels = tuple(dict.fromkeys(filter(None, labels)))
+    position = {level: float(at) for at, level in enumerate(levels)}
+    values = _floats(
+        pa.array([position.get(label) for label in labels], pa.float64()).take(whole.indices)
+    )
+    kind = Kind.ORDERED if cells.type.ordered else Kind.CATEGORY
+    return Reading(Kind.TEXT if len(levels) > MAX_LEVELS else kind, values, levels)
 
 
 def among(texts: pa.Array, markers: frozenset[str]) -> Mask:
@@ -81,7 +101,9 @@ def _numbers(name: str, values: Floats, notices: tuple[Notice, ...] = ()) -> Rea
     return Reading(Kind.NUMBER, values, notices=notices)
 
 
-def _read_texts(name: str, cells: pa.ChunkedArray, options: ImportOptions) -> Reading:
+def _read_texts(
+    name: str, cells: pa.ChunkedArray, options: ImportOptions, *, numbers: bool
+) -> Reading:
     encoded = cells.fill_null("").combine_chunks().dictionary_encode()
     texts, rows = pc.utf8_trim(encoded.dictionary, _PADDING), np.asarray(encoded.indices)
     counts = np.bincount(rows, minlength=len(texts))
@@ -96,9 +118,10 @@ def _read_texts(name: str, cells: pa.ChunkedArray, options: ImportOptions) -> Re
         return (_unread_notice(name, texts, rows, unread),) if unread.any() else ()
 
     if np.asarray(pc.match_substring_regex(texts, r"\pN")).any():
-        numbers = parse_numbers(texts, options.decimal or ".")
-        if (notices := strays(numbers)) is not None:
-            return _numbers(name, numbers[rows], notices)
+        if numbers:
+            parsed = parse_numbers(texts, options.decimal or ".")
+            if (notices := strays(parsed)) is not None:
+                return _numbers(name, parsed[rows], notices)
         dates = parse_dates(texts, options.day_first)
         if (notices := strays(dates.seconds)) is not None:
             if dates.guessed:
@@ -139,6 +162,6 @@ def _date_order_notice(name: str, day_first: bool) -> Notice:
     order = "day/month" if day_first else "month/day"
     text = (
         f"{name}: the dates are ambiguous and were read as {order}. "
-        "If that is wrong, set the date order in the import options (--dates)."
+        "If that is wrong, set the date order in the import options."
     )
-    return Notice("ambiguous-dates", text, (name,))
+    return Notice("ambiguous-dates", text, (name,), "--dates")

@@ -1,5 +1,6 @@
 """One column of a table: what it holds and what part it plays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import count
@@ -39,12 +40,16 @@ class Flag(StrEnum):
     CONSTANT = "constant"
     IDENTIFIER = "identifier"
     FREE_TEXT = "free-text"
+    DUPLICATE = "duplicate"
+    MOSTLY_MISSING = "mostly-missing"
+    MISSING_CODE = "missing-code"
+    LEAK = "leak"
     TIME_OF_DAY = "time-of-day"
 
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """Where columns' original cells can be read again, and which of them the table's rows are."""
+    """Where columns' cells can be read again, and each row's place there, or -1 for none."""
 
     source: Source
     options: ImportOptions
@@ -87,4 +92,22 @@ class Column:
         if self.kind is Kind.TIME:
             moment = str(np.datetime64(round(value * 1000), "ms")).removesuffix(".000")
             return moment[11:] if Flag.TIME_OF_DAY in self.flags else moment.replace("T", " ")
-        return f"{value:.{15 if abs(value) >= 1e6 else digits}g}"
+        return f"{value:.{max(15, digits) if abs(value) >= 1e6 else digits}g}"
+
+
+def taking(columns: Sequence[Column], rows: Ints) -> list[Column]:
+    """Return the columns at the given rows; -1 gives a blank."""
+    absent = rows < 0
+    origins = {
+        origin: replace(origin, rows=np.where(absent, -1, origin.rows[rows]))
+        for origin in {column.origin for column in columns}
+    }
+    return [
+        replace(
+            c,
+            values=np.where(absent, np.nan, c.values[rows]),
+            origin=origins[c.origin],
+            token=next(_tokens),
+        )
+        for c in columns
+    ]

@@ -16,7 +16,13 @@ DAY = 86_400
 _DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|date_?time|time_?stamp)($|[\W_])")
 # A plausible range, the count at 1970 and the seconds per step: for serials, seconds and
 # milliseconds.
-_DATE_COUNTS = (((20_000, 60_000), 25_569, DAY), ((3e8, 4e9), 0, 1), ((3e11, 4e12), 0, 1e-3))
+_DATE_COUNTS = (
+    ((20_000, 60_000), 25_569, DAY),
+    ((3e8, 4e9), 0, 1),
+    ((3e11, 4e12), 0, 1e-3),
+    ((3e14, 4e15), 0, 1e-6),
+    ((3e17, 4e18), 0, 1e-9),
+)
 
 
 class Dates(NamedTuple):

@@ -1,16 +1,17 @@
 """Changes that an analyst makes to a table. Each is a value that names its columns."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
 
 from engine.errors import TertileError
-from engine.table.cells import MAX_LEVELS
+from engine.notices import Notice, counted, listed
 from engine.table.column import Column, Kind, Role
 from engine.table.dates import parse_dates
+from engine.table.limits import MAX_LEVELS
 from engine.table.numbers import parse_numbers
+from engine.table.roles import screened
 from engine.table.table import Table
 
 _KINDS_FOR = {
@@ -20,13 +21,6 @@ _KINDS_FOR = {
     Role.GROUP: tuple(Kind),
     Role.IGNORED: tuple(Kind),
 }
-
-
-class Edit(Protocol):
-    """Something that makes a new table from an old one."""
-
-    def apply(self, table: Table) -> Table:
-        """Return the changed table, or raise `TertileError`."""
 
 
 def can_play(column: Column, role: Role) -> bool:
@@ -40,6 +34,10 @@ class SetRole:
 
     names: tuple[str, ...]
     role: Role
+
+    @property
+    def label(self) -> str:
+        return f"Give {listed(self.names, 2)} the role {self.role}"
 
     def apply(self, table: Table) -> Table:
         columns = [table.find(name) for name in self.names]
@@ -67,6 +65,10 @@ class SetKind:
 
     names: tuple[str, ...]
     kind: Kind
+
+    @property
+    def label(self) -> str:
+        return f"Read {listed(self.names, 2)} as {self.kind}"
 
     def apply(self, table: Table) -> Table:
         changed = [self._converted(table.find(name), table) for name in self.names]
@@ -101,3 +103,99 @@ class SetKind:
         # A blank sorts past the last value, and so finds the NaN.
         values = np.append(meanings, np.nan)[np.searchsorted(distinct, column.values)]
         return column.holding(values, self.kind, levels)
+
+
+@dataclass(frozen=True)
+class UseAnyway:
+    """Make features of columns that were left out, reading text as categories."""
+
+    names: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return f"Use {listed(self.names, 2)} anyway"
+
+    def apply(self, table: Table) -> Table:
+        unfit = tuple(name for name in self.names if not can_play(table.find(name), Role.FEATURE))
+        return SetRole(self.names, Role.FEATURE).apply(SetKind(unfit, Kind.CATEGORY).apply(table))
+
+
+@dataclass(frozen=True)
+class OrderLevels:
+    """Make columns ordered. The order may name labels that only some of them have."""
+
+    names: tuple[str, ...]
+    order: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return f"Order the levels of {listed(self.names, 2)}"
+
+    def apply(self, table: Table) -> Table:
+        table, changed = SetKind(self.names, Kind.CATEGORY).apply(table), []
+        place = {level.casefold(): at for at, level in enumerate(self.order)}
+        place |= {level: at for at, level in enumerate(self.order)}
+        for column in map(table.find, self.names):
+            if unplaced := [
+                level for level in column.levels if not {level, level.casefold()} & place.keys()
+            ]:
+                raise TertileError(
+                    f"The order leaves out labels of {column.name}: {listed(unplaced)}. "
+                    "Name them all."
+                )
+            levels = sorted(
+                column.levels, key=lambda level: place.get(level, place.get(level.casefold(), 0))
+            )
+            changed.append(_relevelled(column, Kind.ORDERED, levels))
+        return table.with_columns(changed)
+
+
+@dataclass(frozen=True)
+class SetMissing:
+    """Blank the cells that hold one of the codes. An `automatic` one is Tertile's own doing."""
+
+    names: tuple[str, ...]
+    codes: tuple[str, ...]
+    automatic: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"Treat {listed(self.codes, 3)} as missing in {listed(self.names, 2)}"
+
+    def apply(self, table: Table) -> Table:
+        numbers = parse_numbers(pa.array(self.codes, pa.string()), ".")
+        labels, changed, cells = {code.casefold() for code in self.codes}, [], 0
+        for column in map(table.find, self.names):
+            if column.levels:
+                new = _relevelled(
+                    column, column.kind, [v for v in column.levels if v.casefold() not in labels]
+                )
+            else:
+                new = column.holding(
+                    np.where(np.isin(column.values, numbers), np.nan, column.values)
+                )
+            if blanked := new.missing - column.missing:
+                changed.append(screened(new) if new.role is Role.FEATURE and not new.flags else new)
+                cells += blanked
+        names = tuple(column.name for column in changed)
+        text = (
+            f"{listed(self.codes)} is treated as missing in "
+            f"{counted(cells, 'cell')}{': ' * bool(names)}{listed(names, 4)}."
+        )
+        text += " If it is a real value, take that step back." * self.automatic
+        return replace(
+            table.with_columns(changed),
+            notices=(
+                *table.notices,
+                Notice("missing-code", text, names, "--keep-codes" * self.automatic),
+            ),
+        )
+
+
+def _relevelled(column: Column, kind: Kind, levels: list[str]) -> Column:
+    """Number a column's labels by their place in `levels`; the others become blanks."""
+    place = {level: float(at) for at, level in enumerate(levels)}
+    meanings = np.array([*(place.get(level, np.nan) for level in column.levels), np.nan])
+    return column.holding(
+        meanings[np.fmax(column.values, -1).astype(np.int64)], kind, tuple(levels)
+    )

@@ -7,6 +7,8 @@ from engine.errors import TertileError
 MAX_ROWS = 50_000_000
 MAX_COLUMNS = 200_000
 MAX_LINE = 2**26
+MAX_LEVELS = 1000
+MAX_UNPACKED = 8 * 10**9
 # A cell is held as 8 bytes, twice while it is read or compared.
 _BYTES_PER_CELL = 16
 
@@ -25,6 +27,14 @@ def check_size(rows: int, columns: int, *, estimated: bool = False) -> None:
     check_memory(
         rows * columns * _BYTES_PER_CELL, f"A table of {about}{rows:,} rows and {columns:,} columns"
     )
+
+
+def check_unpacked(size: int, *, held: int = 0) -> None:
+    """Refuse a compressed file by its unpacked size, of which `held` is in memory already."""
+    what = f"It unpacks to about {size / 1e9:.1f} GB"
+    if size > MAX_UNPACKED:
+        raise TertileError(f"{what}; the limit is {MAX_UNPACKED / 1e9:.0f} GB. Open a part of it.")
+    check_memory(2 * size - held, f"{what}, so it")
 
 
 def check_memory(needed: int, what: str) -> None:

@@ -1,27 +1,33 @@
 """Open a source as a table."""
 
 import os
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
 from engine.errors import TertileError
-from engine.notices import Notice, listed
+from engine.notices import Notice
 from engine.parallel import in_parallel, slices
 from engine.progress import Progress, between, silent
 from engine.table import limits
 from engine.table.cells import Reading, read_cells
-from engine.table.column import Column, Flag, Kind, Origin
+from engine.table.codes import glaring_codes
+from engine.table.column import Column, Flag, Kind, Origin, Role
 from engine.table.dates import DAY
-from engine.table.formats.delimited import read_delimited
+from engine.table.edits import SetMissing, SetRole, can_play
+from engine.table.formats.catalogue import TEXT
+from engine.table.formats.choosing import format_of, read_sheet
+from engine.table.formats.dialect import guess_encoding
+from engine.table.formats.packing import is_packed
+from engine.table.names import distinct_names
 from engine.table.roles import screened, with_time_column
 from engine.table.rows import data_rows
 from engine.table.source import ImportOptions, Source
-from engine.table.table import Table
+from engine.table.table import Edit, Table
 
 GUESS = ImportOptions()
+_PREVIEW_BYTES = 2**23
 
 
 def read_table(
@@ -29,21 +35,30 @@ def read_table(
     options: ImportOptions = GUESS,
     progress: Progress = silent,
 ) -> Table:
-    """Read a table, guessing whatever the options leave open, and give its columns their roles."""
+    """Read a table, guessing whatever the options leave open, and give its columns their roles.
+
+    Glaring missing codes are blanked by edits, so that they can be taken back.
+    """
     source = source if isinstance(source, Source) else Source.from_path(source)
-    sheet = read_delimited(source, options, between(progress, 0, 0.8))
+    sheet = read_sheet(source, options, between(progress, 0, 0.8))
+    if not sheet.cells:
+        raise TertileError("It has no columns. Choose a file with a table in it.")
     rows, notices = data_rows(sheet)
     if not len(rows):
         raise TertileError("There are column names but no rows. Choose a file with data in it.")
     limits.check_size(len(rows), 1)
-    names, renamed = _distinct_names(sheet.names)
-    origin = Origin(source, replace(options, encoding=sheet.options.encoding), rows)
+    names, renamed = distinct_names(sheet.names)
+    origin = Origin(source, options, rows)
 
     def read(position: int) -> Reading:
         cells = sheet.cells[position]
+        cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
         sheet.cells[position] = None  # frees Arrow's copy as ours is made
         return read_cells(
-            names[position], cells if len(cells) == len(rows) else cells.take(rows), sheet.options
+            names[position],
+            cells if len(cells) == len(rows) else cells.take(rows),
+            sheet.options,
+            typed=sheet.typed,
         )
 
     batches = slices(len(names), min(200, 2**20 // len(rows)))
@@ -71,30 +86,51 @@ def read_table(
         raise TertileError("Every cell is blank. Choose a file with data in it.")
     notices += _join_date_and_time(columns)
     notices += [notice for reading in readings for notice in reading.notices]
-    day_first = next((r.day_first for r in readings if r.day_first is not None), None)
-    return Table(
+    day_first = next(
+        (r.day_first for r in readings if r.day_first is not None), sheet.options.day_first
+    )
+    table = Table(
         source,
         replace(sheet.options, day_first=day_first),
         with_time_column([screened(column) for column in columns]),
         (*sheet.notices, *renamed, *notices),
+        sheet.choices,
     )
+    if sheet.target and can_play(table.by_name[sheet.target], Role.TARGET):
+        table = SetRole((sheet.target,), Role.TARGET).apply(table)
+    for code, coded in glaring_codes(table.analysed).items():
+        table = table.edited(SetMissing(coded, (f"{code:.15g}",), automatic=True))
+    return table
 
 
-def _distinct_names(names: list[str]) -> tuple[list[str], list[Notice]]:
-    wanted = [" ".join(name.splitlines()) or f"column_{at + 1}" for at, name in enumerate(names)]
-    taken, uses = set(wanted), Counter[str]()
-    distinct, renamed = [], []
-    for name in wanted:
-        uses[name] += 1
-        new = name
-        if uses[name] > 1:
-            while (new := f"{name}_{uses[name]}") in taken:
-                uses[name] += 1
-            taken.add(new)
-            renamed.append(new)
-        distinct.append(new)
-    text = f"Repeated column names were numbered: {listed(renamed)}."
-    return distinct, [Notice("repeated-names", text, tuple(renamed))] if renamed else []
+def read_start(
+    source: Source, options: ImportOptions, progress: Progress = silent
+) -> tuple[Table, bool]:
+    """Read enough for a preview, and tell whether that is all. Only plain text can be cut short."""
+    if source.size <= _PREVIEW_BYTES or format_of(source) is not TEXT or is_packed(source):
+        return read_table(source, options, progress), True
+    encoding = options.encoding or guess_encoding(source)
+    with source.open() as stream:
+        start = stream.read(_PREVIEW_BYTES)
+    end = start.rfind(b"\n") + 1
+    start = start[
+        : end + (start[end : end + 1] == b"\0" and end % 2)
+    ]  # UTF-16 ends a line with two bytes
+    return read_table(
+        Source(source.name, start), replace(options, encoding=encoding), progress
+    ), False
+
+
+def read_again(table: Table, options: ImportOptions, progress: Progress = silent) -> Table:
+    """Read a table's source with other options, and make the analyst's edits again."""
+    fresh = read_table(table.source, options, progress)
+    own = [edit for edit in table.edits if not _is_automatic(edit)]
+    refused = len(own) == len(table.edits) and bool(glaring_codes((table.base or table).analysed))
+    return fresh.replayed([*(() if refused else fresh.edits), *own])
+
+
+def _is_automatic(edit: Edit) -> bool:
+    return isinstance(edit, SetMissing) and edit.automatic
 
 
 def _join_date_and_time(columns: list[Column]) -> list[Notice]:

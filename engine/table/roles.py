@@ -92,4 +92,5 @@ def _numbers_identify(column: Column) -> bool:
     if not named:
         return False
     present = values[~np.isnan(values)]
-    return bool((present % 1 == 0).all() and len(np.unique(present)) >= max(3, 0.9 * len(present)))
+    distinct = present.max() > 2**53 or len(np.unique(present)) >= max(3, 0.9 * len(present))
+    return bool(distinct and (present % 1 == 0).all())

@@ -7,10 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Ints
-from engine.notices import Notice, counted
+from engine.notices import Notice, counted, listed
 from engine.table import spelling
-from engine.table.cells import is_text
-from engine.table.formats.sheet import Sheet
+from engine.table.formats.sheet import Sheet, is_text
 
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"[#*`]|\S+\s+\S|\w+:")
@@ -20,6 +19,8 @@ _MAX_FOOTER = 10
 def data_rows(sheet: Sheet) -> tuple[Ints, list[Notice]]:
     """Return the positions of the rows to keep, and what was dropped besides empty rows."""
     length = len(sheet.cells[0])
+    if sheet.options.transpose:
+        return _samples(sheet)
     keep = np.ones(length, bool)
     keep[_rows_equal_to(sheet, [""] * len(sheet.names))] = False
     notices = []
@@ -37,13 +38,38 @@ def data_rows(sheet: Sheet) -> tuple[Ints, list[Notice]]:
                 )
             )
     rows = np.flatnonzero(keep)
-    footer = _footer(sheet, rows)
+    footer = [] if sheet.typed else _footer(sheet, rows)
     if footer:
         text = (
             f"Skipped {counted(len(footer), 'row')} below the table, starting {footer[-1][:60]!r}."
         )
         notices.append(Notice("footer-rows", text))
     return rows[: len(rows) - len(footer)], notices
+
+
+def _samples(sheet: Sheet) -> tuple[Ints, list[Notice]]:
+    """After transposing, drop what were empty columns, or columns that describe the variables."""
+    columns = sheet.cells[1 :: len(sheet.cells) // 20 + 1]
+    rows, dropped = [], []
+    for row in range(len(sheet.cells[0])):
+        texts = [
+            text
+            for cells in columns
+            if (text := _text(cells, row)).lower() not in spelling.BLANK_NUMBERS
+        ]
+        if 2 * sum(map(spelling.is_value, texts)) > len(texts) or (
+            not texts and not _text(sheet.cells[0], row).startswith("column_")
+        ):
+            rows.append(row)
+        elif texts:
+            dropped.append(row)
+    if len(dropped) >= len(rows):  # a table of labels
+        return np.array(sorted(rows + dropped), np.int64), []
+    text = (
+        "Not samples, because they hold words: "
+        f"{listed([_text(sheet.cells[0], row) for row in dropped])}."
+    )
+    return np.array(rows), [Notice("descriptions", text)] if dropped else []
 
 
 def _rows_equal_to(sheet: Sheet, texts: list[str]) -> Ints:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from engine.errors import TertileError
+from engine.notices import listed
 
 # Up to this size a copy stays in memory, so exports outlive a moved or edited file.
 SNAPSHOT_BYTES = 2**27
@@ -16,6 +17,8 @@ SNAPSHOT_BYTES = 2**27
 class ImportOptions:
     """How to read a source. `None` asks for a guess; a table carries the answers."""
 
+    sheet: str | None = None
+    transpose: bool = False
     encoding: str | None = None
     separator: str | None = None
     decimal: str | None = None
@@ -71,6 +74,15 @@ class Source:
                 f"{self.name} has changed or moved since it was opened. Open it again."
             )
         return pa.OSFile(str(self.path))
+
+
+def pick_sheet(wanted: str, sheets: tuple[str, ...]) -> str:
+    """Find a sheet by its name in any letter case, or by its number from 1."""
+    known = {str(at): name for at, name in enumerate(sheets, 1)}
+    known |= {name.casefold(): name for name in sheets} | {name: name for name in sheets}
+    if found := known.get(wanted, known.get(wanted.casefold())):
+        return found
+    raise TertileError(f"There is no sheet {wanted!r}. There are: {listed(sheets, 12)}.")
 
 
 def _stamp(file: Path) -> tuple[int, int]:

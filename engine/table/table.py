@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 from engine.errors import TertileError
 from engine.notices import Notice, counted, listed
@@ -14,14 +15,48 @@ from engine.table.roles import left_out_notices
 from engine.table.source import ImportOptions, Source
 
 
+class Edit(Protocol):
+    """A change to a table, as a value that names its columns and so can be made again."""
+
+    @property
+    def label(self) -> str:
+        """What it does, in a few words."""
+
+    def apply(self, table: "Table") -> "Table":
+        """Return the changed table, or raise `TertileError`."""
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Changes make a new table that shares the unchanged columns."""
+    """A table is the one that was read, its `base`, with its `edits` made in turn."""
 
     source: Source
     options: ImportOptions
     columns: tuple[Column, ...]
     notices: tuple[Notice, ...] = ()
+    sheets: tuple[str, ...] = ()
+    base: "Table | None" = None
+    edits: tuple[Edit, ...] = ()
+
+    def edited(self, edit: Edit) -> "Table":
+        """Make an edit, and remember it. The new table shares the unchanged columns."""
+        return replace(edit.apply(self), base=self.base or self, edits=(*self.edits, edit))
+
+    def replayed(self, edits: Iterable[Edit]) -> "Table":
+        """Start again from the table as read. An edit that no longer fits is dropped, and said."""
+        table = self.base or self
+        for edit in edits:
+            try:
+                table = table.edited(edit)
+            except TertileError as error:
+                notice = Notice("dropped-step", f"The step {edit.label!r} was dropped. {error}")
+                table = replace(table, base=table.base or table, notices=(*table.notices, notice))
+        return table
+
+    @property
+    def asked(self) -> ImportOptions:
+        """The options as they were given; `options` has the guesses filled in."""
+        return self.columns[0].origin.options
 
     @property
     def rows(self) -> int:

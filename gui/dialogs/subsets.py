@@ -2,16 +2,16 @@
 
 from typing import cast
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QInputDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QInputDialog, QPlainTextEdit, QWidget
 
-from engine.export import FORMATS, export_subset
-from engine.notices import counted
+from engine.export import FORMATS, export_subset, identifying
+from engine.notices import counted, listed
 from engine.subset import Subset
-from engine.table.column import Role
 from gui.controller import Controller
+from gui.dialogs.base import Dialog
 from gui.dialogs.files import ask_destination
 from gui.jobs import Job
-from gui.views.widgets import STRETCH, Choice, button, described, no_mnemonic, row
+from gui.views.widgets import Choice, described, no_mnemonic
 
 
 def ask_name(parent: QWidget, title: str, suggestion: str) -> str | None:
@@ -28,14 +28,13 @@ def save_subset(controller: Controller, parent: QWidget, subset: Subset) -> None
         controller.save(subset, name)
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     """Shows what will be written, then asks where."""
 
     def __init__(
         self, controller: Controller, parent: QWidget, chosen: Subset | None = None
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Export a subset")
+        super().__init__(parent, "Export a subset", "Export…")
         self._controller, self._table = controller, controller.state.table
         subsets = list(dict.fromkeys([*controller.subsets, *filter(None, [chosen])]))
         options = [
@@ -53,31 +52,16 @@ class ExportDialog(QDialog):
         self._names = described(
             QPlainTextEdit(readOnly=True), "Columns", "The columns in the subset."
         )
-        self.write = button("Export…", "Choose where to write the file.", self._write, "primary")
-        self.write.setDefault(True)
         form = QFormLayout(self)
         form.addRow("&Subset", self.subset)
         form.addRow("Columns", self._names)
         form.addRow("&Format", self.format)
-        self._extras: dict[QCheckBox, list[str]] = {}
-        for role in (Role.TARGET, Role.TIME, Role.GROUP):
-            if column := self._table.in_role(role):
-                self._offer(
-                    form,
-                    f"Add the {role} column, {column.name[:40]}",
-                    [column.name],
-                    ticked=role is Role.TARGET,
-                )
-        form.addRow(row(STRETCH, button("Cancel", "Export nothing.", self.reject), self.write))
-        self.finished.connect(self.deleteLater)
-        self.resize(460, 340)
+        self.target = _offer(form, "Add the target", list(filter(None, [self._table.target_name])))
+        self.target.setChecked(True)
+        self.identifiers = _offer(form, "Add the identifiers", identifying(self._table))
+        form.addRow(self.buttons)
+        self.resize(480, 340)
         self._preview()
-
-    def _offer(self, form: QFormLayout, text: str, names: list[str], *, ticked: bool) -> None:
-        box = described(QCheckBox(no_mnemonic(text)), text, "Write it after the subset's columns.")
-        box.setChecked(ticked)
-        self._extras[box] = names
-        form.addRow("", box)
 
     def _preview(self, _: object = None) -> None:
         columns = cast(Subset, self.subset.value).columns
@@ -85,25 +69,38 @@ class ExportDialog(QDialog):
             ", ".join(columns[:2000]) + " …" * (len(columns) > 2000)
             or "None. Tick some columns, or choose another subset."
         )
-        self.write.setEnabled(bool(columns))
-        for box in self._extras:
+        self.ok.setEnabled(bool(columns))
+        for box in (self.target, self.identifiers):
             box.setEnabled(self.format.value != ".txt")
 
-    def _write(self) -> None:
+    def confirm(self) -> None:
         subset, suffix, table = cast(Subset, self.subset.value), str(self.format.value), self._table
         path = ask_destination(
             self._controller, self, "Export", subset.name, {suffix: FORMATS[suffix]} | FORMATS
         )
         if path is None:
             return
-        also = [name for box, names in self._extras.items() if box.isChecked() for name in names]
+        target, identifiers = self.target.isChecked(), self.identifiers.isChecked()
 
         def work(job: Job) -> str:
             notices = export_subset(
-                table, subset.columns, path, also=also, replace_source=True, progress=job.progress
+                table,
+                subset.columns,
+                path,
+                target=target,
+                identifiers=identifiers,
+                replace_source=True,
+                progress=job.progress,
             )
             done = f"Exported {subset.name} ({counted(len(subset.columns), 'column')}) to {path}."
             return " ".join([done, *(notice.text for notice in notices)])
 
         self._controller.write(work)
         self.accept()
+
+
+def _offer(form: QFormLayout, text: str, names: list[str]) -> QCheckBox:
+    box = QCheckBox(no_mnemonic(f"{text}: {listed([name[:30] for name in names], 3)}"))
+    form.addRow("", described(box, text, f"Write {listed(names)} beside the subset's columns."))
+    form.setRowVisible(box, bool(names))
+    return box

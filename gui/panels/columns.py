@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from engine.graph.tertiles import PRUNED
 from engine.table.column import Role
 from gui.controller import Controller
-from gui.dialogs.menus import add_column_entries, entry, on_right_click
+from gui.dialogs.menus import add_column_entries
 from gui.explain import ETA, explain
+from gui.views.menus import entry, on_right_click
 from gui.views.panel import Panel
 from gui.views.table import Field, Rows, TableView
 from gui.views.widgets import Line, button, column, described, row

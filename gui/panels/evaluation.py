@@ -18,8 +18,9 @@ from engine.subset import Subset
 from engine.table.summary import paired_points
 from gui.controller import Controller
 from gui.dialogs.files import save_image
-from gui.dialogs.menus import add_subset_entries, entry, on_right_click
+from gui.dialogs.menus import add_subset_entries
 from gui.dialogs.subsets import ExportDialog, save_subset
+from gui.views.menus import entry, on_right_click
 from gui.views.panel import Panel
 from gui.views.plots import Axis, Plot, Spread
 from gui.views.table import Field, Rows, TableView
@@ -62,7 +63,8 @@ class EvaluationPanel(Panel):
         self.plotted = Choice(
             "Plotted figure", "The figure that the left plot shows.", lambda _: self.refresh()
         )
-        self.reason = label(wrap=True)
+        self.reason, self.cautions = label(wrap=True), label(look="notice", wrap=True)
+        self.cautions.setMargin(4)
         self.table = TableView("Comparison of subsets", stretch=-1)
         self.table.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.table.horizontalHeader().setStretchLastSection(True)
@@ -98,7 +100,7 @@ class EvaluationPanel(Panel):
         plots.setStretch(0, 1)
         plots.setStretch(1, 1)
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        split.addWidget(holding(column(self.reason, self.table)))
+        split.addWidget(holding(column(self.reason, self.cautions, self.table)))
         split.addWidget(holding(plots))
         split.setSizes([240, 340])
         content = holding(column(split))
@@ -131,6 +133,8 @@ class EvaluationPanel(Panel):
                 f"{MODELS[plan.model].label} predicting {comparison.target} on "
                 f"{comparison.rows:,} rows. {comparison.reason}"
             )
+            self.cautions.setText("\n".join(notice.text for notice in comparison.notices))
+            self.cautions.setVisible(bool(comparison.notices))
             self.table.show_rows(_rows(comparison))
             self.table.select([self._chosen], scroll=False)
             self._plot(comparison)

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QMenu, QSlider, QSplitter
 
 from engine.graph import MAX_ALPHA
 from engine.graph.picture import Picture
-from engine.table.column import Role
 from gui.controller import Controller
 from gui.dialogs.files import save_image
-from gui.dialogs.menus import add_column_entries, entry, on_right_click, pop_up
+from gui.dialogs.menus import add_column_entries
 from gui.explain import explain
 from gui.scenery import scene_of
 from gui.views.graph.camera import Camera
 from gui.views.graph.frame import Hit
 from gui.views.graph.view import GraphView
+from gui.views.menus import entry, on_right_click, pop_up
 from gui.views.panel import Panel
 from gui.views.table import Field, Rows, TableView
 from gui.views.veil import Veil
@@ -232,9 +232,7 @@ class GraphPanel(Panel):
 
     def _toggle(self, hit: Hit) -> None:
         state = self._controller.state
-        names = [
-            name for name in self._names(hit) if state.table.by_name[name].role is Role.FEATURE
-        ]
+        names = self._names(hit)
         self._controller.tick(names, not state.unticked.isdisjoint(names))
 
     def _show_menu(self, hit: Hit, where: QPoint) -> None:

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QScrollArea
 
 from gui.controller import Controller
 from gui.dialogs.files import save_image
-from gui.dialogs.menus import entry, on_right_click
 from gui.explain import explain
 from gui.views.heatmap import Cells, Heatmap
+from gui.views.menus import entry, on_right_click
 from gui.views.panel import Panel
 from gui.views.veil import Veil
 from gui.views.widgets import OrMessage, column

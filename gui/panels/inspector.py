@@ -11,9 +11,9 @@ from engine.table.dates import DAY
 from engine.table.summary import distribution, paired_points
 from gui.controller import Controller
 from gui.dialogs.files import save_image
-from gui.dialogs.menus import entry, on_right_click
 from gui.explain import explain
 from gui.jobs import Computation
+from gui.views.menus import entry, on_right_click
 from gui.views.panel import Panel
 from gui.views.plots import Axis, Plot
 from gui.views.table import Field, Rows, TableView

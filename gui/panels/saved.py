@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QMenu
 from engine.notices import listed
 from engine.subset import Subset
 from gui.controller import Controller
-from gui.dialogs.menus import add_subset_entries, entry, on_right_click
+from gui.dialogs.menus import add_subset_entries
 from gui.dialogs.subsets import ask_name, save_subset
+from gui.views.menus import entry, on_right_click
 from gui.views.panel import Panel
 from gui.views.table import Field, Rows, TableView
 from gui.views.widgets import OrMessage, button, column, row

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolBar
+from PySide6.QtWidgets import QSizePolicy, QToolBar
 
 from engine.association import MEASURES
 from engine.notices import counted
@@ -27,13 +27,9 @@ class Toolbar(QToolBar):
         self._file = Line()
         self._file.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._file.setMinimumWidth(80)
-        self.target = Choice("Target", "The column that you want to predict.", self._set_target)
-        self.target.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        self.target = Choice(
+            "Target", "The column that you want to predict.", self._set_target, long=True
         )
-        self.target.setMinimumContentsLength(16)
-        self.target.setStyleSheet("combobox-popup: 0")  # the other kind measures every entry
-        self.target.setMaxVisibleItems(24)
         about = "\n".join(
             [
                 "How pairs of number columns are compared.",
@@ -64,9 +60,9 @@ class Toolbar(QToolBar):
     def _set_target(self, name: str | None) -> None:
         target = self._controller.state.table.target
         if name is not None:
-            self._controller.edit("Change target", SetRole((name,), Role.TARGET))
+            self._controller.edit(SetRole((name,), Role.TARGET))
         elif target:
-            self._controller.edit("Change target", SetRole((target.name,), Role.FEATURE))
+            self._controller.edit(SetRole((target.name,), Role.FEATURE))
 
     def _set_measure(self, method: str) -> None:
         self._controller.change("Change measure", replace(self._controller.state, method=method))
@@ -75,9 +71,10 @@ class Toolbar(QToolBar):
         table = self._controller.state.table
         if table is not self._table:
             self._table = table
+            all_rows = (table.base or table).rows
+            rows = f"{table.rows:,} of " * (table.rows < all_rows) + counted(all_rows, "row")
             self._file.say(
-                f"{table.source.name}   {counted(table.rows, 'row')} × "
-                f"{counted(len(table.columns), 'column')}"
+                f"{table.source.name}   {rows} × {counted(len(table.columns), 'column')}"
             )
             names = [column.name for column in table.columns if can_play(column, Role.TARGET)]
             if names != self._offered or not self.target.count():

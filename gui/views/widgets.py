@@ -113,8 +113,15 @@ class Choice(QComboBox):
         about: str,
         chosen: Callable[..., object],
         options: Iterable[tuple[object, str]] = (),
+        *,
+        long: bool = False,
     ) -> None:
         super().__init__()
+        if long:  # the usual kind measures every entry, and there may be 50,000
+            self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            self.setMinimumContentsLength(16)
+            self.setStyleSheet("combobox-popup: 0")
+            self.setMaxVisibleItems(24)
         described(self, name, about)
         self._values: list[object] = []
         self.offer(options)
@@ -184,14 +191,27 @@ class Banner(QFrame):
         super().__init__()
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = row(self.text, button("Dismiss", "Hide this message.", self.hide), margin=5)
+        self._follow: Callable[[], object] = self.hide
+        self.offer = button("", "Go to where this can be changed.", self._take_offer)
+        layout = row(
+            self.text, self.offer, button("Dismiss", "Hide this message.", self.hide), margin=5
+        )
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.hide()
 
-    def say(self, text: str, look: str = "notice") -> None:
-        """Show a message."""
+    def _take_offer(self) -> None:
+        self.hide()
+        self._follow()
+
+    def say(
+        self, text: str, look: str = "notice", offer: tuple[str, Callable[[], object]] | None = None
+    ) -> None:
+        """Show a message, and perhaps a button's text and action."""
+        name, self._follow = offer or ("", self.hide)
+        self.offer.setText(name)
+        self.offer.setVisible(offer is not None)
         self.text.setText(text)
         self.setProperty("look", look)
         self.style().polish(self)

@@ -164,7 +164,7 @@ def test_a_kernel_model_samples_a_tall_table_and_says_so(monkeypatch):
     svm = MODELS["svm"]
     monkeypatch.setitem(MODELS, "svm", replace(svm, regressor=replace(svm.regressor, max_rows=50)))
     comparison = compare(table_of(linked_table(), target="y"), [], Plan())
-    assert (comparison.rows, comparison.notices[0].code) == (50, "sampled-rows")
+    assert (comparison.rows, comparison.notices[-1].code) == (50, "sampled-rows")
 
 
 def test_an_empty_subset_scores_as_the_baseline():

@@ -5,6 +5,8 @@ import pytest
 from engine.errors import Cancelled, TertileError
 from engine.export import SourceInTheWayError, export_subset
 from engine.table import source
+from engine.table.column import Role
+from engine.table.edits import SetRole
 from engine.table.reading import read_table
 from tests.tables import cells, read
 
@@ -33,9 +35,9 @@ def test_values_come_out_as_they_came_in(original, tmp_path):
 
 
 def test_order_extra_columns_and_a_list_of_names(original, tmp_path):
-    table = read_table(original)
+    table = read_table(original).edited(SetRole(("label",), Role.TARGET))
     for name in ("out.CSV", "out.txt"):
-        export_subset(table, ["x", "zip"], tmp_path / name, also=["label", "x"])
+        export_subset(table, ["x", "zip"], tmp_path / name, target=True)
     assert rows_of(tmp_path / "out.CSV")[0] == ["x", "zip", "label"]
     assert (tmp_path / "out.txt").read_text() == "x\nzip\n"
 

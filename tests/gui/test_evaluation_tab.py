@@ -45,7 +45,7 @@ def test_the_main_job_from_open_to_export(analyst, data):
     analyst.click_cell(panel.table, "Without T3")
     analyst.click(panel.export)
     with analyst.answering(type_path(analyst.folder / "kept")):
-        QTest.mouseClick(QApplication.activeModalWidget().write, LEFT)
+        QTest.mouseClick(QApplication.activeModalWidget().ok, LEFT)
     exported, source = (
         pd.read_csv(path, dtype=str)
         for path in (analyst.folder / "kept.csv", data / "appliances.csv")

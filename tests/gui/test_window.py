@@ -131,7 +131,7 @@ def test_the_source_is_replaced_only_after_a_second_question(linked):
     before = source.read_text()
     linked.click(linked.graph.use)
     linked.click(linked.workspace.toolbar.export)
-    write = QApplication.activeModalWidget().write
+    write = QApplication.activeModalWidget().ok
     with linked.answering(type_path(source), press("Yes"), press("Cancel")):
         QTest.mouseClick(write, LEFT)
     assert source.read_text() == before
@@ -146,7 +146,7 @@ def test_a_list_of_names_exports(linked):
     linked.choose(dialog.subset, "Without T3 (3 columns)")
     linked.choose(dialog.format, "List of names")
     with linked.answering(type_path(linked.folder / "names")):
-        QTest.mouseClick(dialog.write, LEFT)
+        QTest.mouseClick(dialog.ok, LEFT)
     assert (linked.folder / "names.txt").read_text() == "p\nq\nloner\n"
 
 

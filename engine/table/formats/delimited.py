@@ -31,12 +31,16 @@ def read_delimited(
     source: Source,
     options: ImportOptions,
     progress: Progress,
-    verbatim: Sequence[int] | None = None,
+    *,
+    verbatim: bool = False,
+    positions: Sequence[int] | None = None,
 ) -> Sheet:
-    """Read every column, or just those at the `verbatim` positions as the very text they are."""
+    """Read the columns at `positions`, or all; if `verbatim`, as the very text they are."""
     encoding = options.encoding or dialect.guess_encoding(source)
     try:
-        return _Text(source, replace(options, encoding=encoding), progress).read(verbatim)
+        return _Text(source, replace(options, encoding=encoding), progress).read(
+            verbatim, positions
+        )
     except (UnicodeError, LookupError) as error:
         if isinstance(error, IndexError | KeyError):
             raise
@@ -76,24 +80,22 @@ class _Text:
         limits.check_size(int(source.size / row_bytes), self._layout.width, estimated=True)
         self._block = max(2**22, min(int(2000 * row_bytes), 2**26), 4 * max(map(len, lines)))
 
-    def read(self, verbatim: Sequence[int] | None) -> Sheet:
+    def read(self, verbatim: bool, positions: Sequence[int] | None) -> Sheet:
         """Try the quick reader on the file itself, then on an evened copy."""
-        table = None
+        width, table = self._layout.width, None
+        positions = range(width) if positions is None else positions
         if self._separator != " " and f'{self._separator} "' not in self._head:
             with suppress(pa.ArrowInvalid):
-                table = self._parse(self._source, self._encoding, self._lines_above, verbatim)
+                table = self._parse(
+                    self._source, self._encoding, self._lines_above, verbatim, positions
+                )
         if table is None or _ends_in_open_quote(table):
-            table = self._parse(Source("", self._evened()), "utf-8", 0, verbatim)
+            table = self._parse(Source("", self._evened()), "utf-8", 0, verbatim, positions)
         if any(pa.types.is_binary(column.type) for column in table.columns):
             raise UnicodeError
-        names = self._layout.names + [""] * (self._layout.width - len(self._layout.names))
-        names = names if verbatim is None else [names[position] for position in verbatim]
-        return Sheet(
-            names,
-            table.columns,
-            replace(self._layout.options, decimal=self._decimal),
-            self._notices,
-        )
+        names = self._layout.names + [""] * (width - len(self._layout.names))
+        options = replace(self._layout.options, decimal=self._decimal)
+        return Sheet([names[at] for at in positions], table.columns, options, self._notices)
 
     def _lines(self) -> Iterator[str]:
         with io.TextIOWrapper(self._source.open(), self._encoding, newline="") as text:
@@ -115,10 +117,10 @@ class _Text:
         return lines
 
     def _parse(
-        self, source: Source, encoding: str, skip: int, verbatim: Sequence[int] | None
+        self, source: Source, encoding: str, skip: int, verbatim: bool, positions: Sequence[int]
     ) -> pa.Table:
         names = [str(position) for position in range(self._layout.width)]
-        wanted = names if verbatim is None else [names[position] for position in verbatim]
+        wanted = [names[position] for position in positions]
         reading = arrow_csv.ReadOptions(
             block_size=self._block,
             skip_rows=skip,
@@ -144,16 +146,16 @@ class _Text:
                 )
                 return arrow_csv.read_csv(watched, reading, parsing, converting(types))
 
-        if verbatim is not None:
+        if verbatim:
             return read(dict.fromkeys(wanted, pa.string()))
         if source.size > 4 * self._block:
-            # Left to infer types, Arrow keeps the whole text in memory in case it has to start
-            # over.
+            # Left to infer types, Arrow keeps all the text in memory in case it must start over.
             with (
                 source.open() as stream,
                 arrow_csv.open_csv(stream, reading, parsing, converting({})) as first,
             ):
-                types = {field.name: _widened(field.type) for field in first.schema}
+                start = first.read_next_batch()
+            types = dict(zip(wanted, map(_widened, start.columns), strict=True))
             try:
                 return read(types)
             except pa.ArrowInvalid as error:
@@ -187,9 +189,7 @@ class _Text:
                 )
             if row and row[-1].endswith(("\n", "\r")) and row[-1].count("\n") > 1:
                 raise csv.Error(f"near line {line - row[-1].count(chr(10)) + 1:,}")
-            if 1 < len(row) < len(self._layout.names or row + [""] * (width - len(row))) and any(
-                row
-            ):
+            if 1 < len(row) < (len(self._layout.names) or width) and any(row):
                 short.append(line)
             writer.writerow((row + [""] * width)[:width])
         if short:
@@ -218,9 +218,10 @@ class _Watched(io.RawIOBase):
         return bytes(self.read_buffer(size))
 
 
-def _widened(kind: pa.DataType) -> pa.DataType:
-    """A column that starts with whole numbers or blanks may go on with fractions."""
-    return pa.float64() if pa.types.is_integer(kind) or pa.types.is_null(kind) else kind
+def _widened(start: pa.Array) -> pa.DataType:
+    """A column that starts with blanks or small whole numbers may go on with fractions."""
+    fits = pa.types.is_integer(start.type) and abs(start[0].as_py() or 0) < 2**53
+    return pa.float64() if fits or pa.types.is_null(start.type) else start.type
 
 
 def _ends_in_open_quote(table: pa.Table) -> bool:

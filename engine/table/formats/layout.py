@@ -61,19 +61,19 @@ def find_layout(head: list[list[str]], options: ImportOptions) -> Layout:
         if not header:
             text = (
                 "The first row looks like data, so the columns are numbered. "
-                "If it holds names, say so in the import options (--header)."
+                "If it holds names, say so in the import options."
             )
-            notices.append(Notice("no-header", text))
+            notices.append(Notice("no-header", text, option="--header"))
         elif valued and not named:
             text = (
                 "The first row was read as column names although it holds numbers. "
-                "If it is data, say so in the import options (--no-header)."
+                "If it is data, say so in the import options."
             )
-            notices.append(Notice("number-header", text))
+            notices.append(Notice("number-header", text, option="--no-header"))
     if options.skip_rows is None and top > filled[0]:
         title = " ".join(filter(None, rows[filled[0]]))[:60]
         text = f"Skipped {counted(filled.index(top), 'row')} above the table, starting {title!r}."
-        notices.append(Notice("title-rows", text))
+        notices.append(Notice("title-rows", text, option="--skip-rows"))
     body = top + header
     if header and len(below) > 2 and _is_units_row(cells[below[0]], valued):
         body = below[0] + 1
@@ -81,6 +81,8 @@ def find_layout(head: list[list[str]], options: ImportOptions) -> Layout:
         notices.append(
             Notice("units-row", f"Skipped the row of units under the header: {units!r}.")
         )
+    if header and len(rows[top]) == width - 1 and _has_row_names([rows[index] for index in below]):
+        rows[top].insert(0, "")
     width = max(len(rows[top]), width)
     resolved = replace(options, skip_rows=top, header=header)
     return Layout(rows[top] if header else [], body, width, resolved, tuple(notices))
@@ -109,9 +111,14 @@ def guess_decimal(body: list[list[str]], separator: str) -> tuple[str, tuple[Not
     meaning = "a decimal mark" if decimal in open_cells[0] else "a thousands separator"
     text = (
         f"Numbers such as {open_cells[0]} are ambiguous; the mark was read as {meaning}. "
-        "If that is wrong, set the decimal mark in the import options (--decimal)."
+        "If that is wrong, set the decimal mark in the import options."
     )
-    return decimal, (Notice("ambiguous-decimal", text),)
+    return decimal, (Notice("ambiguous-decimal", text, option="--decimal"),)
+
+
+def _has_row_names(body: list[list[str]]) -> bool:
+    """R writes no name above its row names. A separator at each row's end is something else."""
+    return any(row[-1] for row in body) and len({row[0] for row in body}) == len(body)
 
 
 def _classify(row: list[str], width: int) -> list[_Cell]:
