@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Notice:
-    """`code` is stable, for programs; `text` is for people. `option` is the command line's way out."""
+    """`code` is for programs, `text` for people; `option` is the way out on the command line."""
 
     code: str
     text: str

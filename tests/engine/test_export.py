@@ -1,5 +1,7 @@
 import csv
 
+import openpyxl
+import pyarrow.parquet
 import pytest
 
 from engine.errors import Cancelled, TertileError
@@ -110,3 +112,41 @@ def test_a_large_source_that_changed_is_not_exported(original, tmp_path, monkeyp
 def test_failures_name_their_cause(original, tmp_path, names, name, cause):
     with pytest.raises(TertileError, match=cause):
         export_subset(read_table(original), names, tmp_path / name)
+
+
+AWKWARD = (
+    "zip,long,x,stray,=name\n02134,123456789012345678901,1.50,3,=1+1\n"
+    "00501,123456789012345678902,NA,<5,<r>x</r>\n10001,123456789012345678903,2,4,\n"
+)
+
+
+def test_excel_gets_text_cells_for_codes_and_formulas(tmp_path):
+    table = read(AWKWARD)
+    export_subset(table, list(table.by_name), tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert list(sheet.values) == [
+        ("zip", "long", "x", "stray", "=name"),
+        ("02134", "123456789012345678901", 1.5, 3, "=1+1"),
+        ("00501", "123456789012345678902", None, "<5", "<r>x</r>"),
+        (10001, "123456789012345678903", 2, 4, None),
+    ]
+    assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
+
+
+def test_parquet_gets_numbers_only_where_nothing_is_lost(tmp_path):
+    table = read(AWKWARD)
+    export_subset(table, list(table.by_name), tmp_path / "out.parquet")
+    assert pyarrow.parquet.read_table(tmp_path / "out.parquet").to_pydict() == {
+        "zip": ["02134", "00501", "10001"],
+        "long": [f"12345678901234567890{digit}" for digit in "123"],
+        "x": [1.5, None, 2],
+        "stray": ["3", "<5", "4"],
+        "=name": ["=1+1", "<r>x</r>", None],
+    }
+
+
+def test_a_subset_too_wide_for_excel_is_refused(tmp_path):
+    table = read("1.5," * 16_384 + "2\n")
+    with pytest.raises(TertileError, match="CSV or Parquet"):
+        export_subset(table, list(table.by_name), tmp_path / "out.xlsx")
+    assert list(tmp_path.iterdir()) == []

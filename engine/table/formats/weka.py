@@ -25,9 +25,13 @@ def read_arff(source: Source, options: ImportOptions, progress: Progress) -> She
     """Dense or sparse. Nominal attributes keep their declared levels."""
     encoding, patterns = options.encoding or guess_encoding(source), []
 
+    number = 0
+
     def lines() -> Iterator[str]:
+        nonlocal number
         with source.open() as stream:
             for line in io.TextIOWrapper(stream, encoding):
+                number += 1
                 progress(0.8 * stream.tell() / source.size)
                 if found := _RETYPED.match(line):
                     patterns.append(found[3] or "")
@@ -42,6 +46,7 @@ def read_arff(source: Source, options: ImportOptions, progress: Progress) -> She
             if len(rows) % 1000 == 1:
                 limits.check_size(len(rows), len(attributes))
     except arff.ArffException as error:
+        error.line = number  # the library loses count in the data
         raise TertileError(f"It cannot be read as ARFF: {error} Mend that and try again.") from None
     columns = list(zip(*rows, strict=True)) or [()] * len(attributes)
     cells = [

@@ -46,7 +46,7 @@ def read_workbook(source: Source, options: ImportOptions, progress: Progress) ->
     sheet = (
         _first_table(book, choices)
         if options.sheet is None
-        else book.get_sheet_by_name(pick_sheet(options.sheet, choices))
+        else book.get_sheet_by_name(pick_sheet(options.sheet, choices), load_merged_cells=False)
     )
     if not sheet.height:
         raise TertileError(f"The sheet {sheet.name!r} is empty. Choose another sheet or file.")
@@ -90,7 +90,7 @@ def _check_grids(source: Source) -> None:
 def _first_table(book: CalamineWorkbook, names: tuple[str, ...]) -> CalamineSheet:
     seen = []
     for name in names:
-        seen.append(sheet := book.get_sheet_by_name(name))
+        seen.append(sheet := book.get_sheet_by_name(name, load_merged_cells=False))
         if sheet.width > 1 and sheet.height > 3:
             return sheet
     return max(seen, key=lambda sheet: sheet.width * sheet.height)
