@@ -73,6 +73,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="the variables are in rows, named in the first column",
     )
+    reading.add_argument(
+        "--quotes", action=BooleanOptionalAction, help="whether a double quote encloses a cell"
+    )
+    reading.add_argument(
+        "--all-rows", action="store_true", help="keep rows that look like units, totals or notes"
+    )
+    reading.add_argument(
+        "--na-is-label", action="store_true", help="keep NA as a label among words"
+    )
     reading.add_argument("--encoding", help="such as utf-8 or cp1250")
     reading.add_argument("--separator", help=f"one character, or {', '.join(SEPARATORS.values())}")
     reading.add_argument(
@@ -93,6 +102,9 @@ def open_table(options: Namespace, progress: Progress) -> tuple[Table, list[Noti
     """Read the file and apply the arguments to it."""
     reading = ImportOptions(
         sheet=options.sheet,
+        quotes=options.quotes,
+        all_rows=options.all_rows,
+        na_is_label=options.na_is_label,
         transpose=options.transpose,
         encoding=options.encoding,
         separator=_SEPARATOR_NAMES.get(options.separator, options.separator),

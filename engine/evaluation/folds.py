@@ -33,14 +33,16 @@ class Folds:
 
 
 def make_folds(table: Table, rows: Ints, classes: Floats | None, plan: Plan) -> Folds:
-    """Split `rows` by time, else by group, else by class, else at random."""
+    """Split `rows` by group, else by time, else by class, else at random."""
     if plan.protocol is Protocol.PAPER:
         train, test = train_test_split(np.arange(len(rows)), test_size=0.2, random_state=42)
         reason = "One random split of 80 to 20, as in the paper, with subsets chosen on all rows."
         return Folds("holdout", reason, [(train, test)])
     time, group = table.in_role(Role.TIME), table.in_role(Role.GROUP)
     aside = ""
-    if time is not None:
+    if time is not None and group is not None:  # the group is the analyst's own choice
+        aside = f" The order of {time.name} is not used; remove the group role to validate in time."
+    elif time is not None:
         splits = _forward(time.values[rows]) if in_order(time.values) else []
         if splits:
             reason = (

@@ -10,7 +10,9 @@ import pyarrow.compute as pc
 from engine.arrays import Floats
 from engine.table import spelling
 from engine.table.cells import among
+from engine.table.formats.sheet import is_text
 from engine.table.numbers import matches, parse_numbers
+from engine.table.originals import spelled
 
 # As a number, one of these would lose its leading zeros or its last digits.
 _CODE = r"^[-+]?(0[0-9]|[0-9]{16,}$)"
@@ -18,12 +20,28 @@ _CODE = r"^[-+]?(0[0-9]|[0-9]{16,}$)"
 
 @dataclass(frozen=True, eq=False)
 class Original:
-    """`spells_numbers` means that the cells are text, and the column is read as numbers."""
+    """`decimal` is the mark that the cells have, or get when they are spelled."""
 
     name: str
     cells: pa.ChunkedArray
-    spells_numbers: bool
+    holds_numbers: bool
     decimal: str
+
+    @property
+    def spells_numbers(self) -> bool:
+        """Whether the cells are text that is read as numbers."""
+        return self.holds_numbers and is_text(self.cells)
+
+    def with_decimal(self, decimal: str) -> pa.ChunkedArray:
+        """Swap points and commas in numbers from a joined file, so that one file has one mark."""
+        if not self.holds_numbers or decimal == self.decimal:
+            return self.cells
+        swap = str.maketrans(".,", ",.")
+        texts = spelled(self.cells.combine_chunks()).to_pylist()
+        return pa.chunked_array(
+            [[t.translate(swap) if t and spelling.decimals_of(t.strip()) else t for t in texts]],
+            pa.string(),
+        )
 
     def numbers_and_others(self) -> tuple[Floats, pa.Array]:
         """Return the plain numbers, and as text whatever else there is but blanks."""

@@ -5,7 +5,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from engine.errors import TertileError
 from engine.export.delimited import write_delimited
@@ -14,8 +13,8 @@ from engine.export.original import Original
 from engine.notices import Notice
 from engine.progress import Progress, between, silent
 from engine.table.column import Column, Flag, Kind, Role
-from engine.table.formats.choosing import read_sheet
 from engine.table.formats.sheet import is_text
+from engine.table.originals import original_cells
 from engine.table.table import Table
 
 FORMATS = {
@@ -82,26 +81,19 @@ def export_subset(
         if table.options.encoding not in (None, "utf-8"):
             stream.write("\ufeff".encode())  # such files come from Excel, which needs the mark
         # Decimal commas keep their company of semicolons, as spreadsheets expect.
-        separator = (
-            "\t"
-            if suffix == ".tsv"
-            else ";"
-            if table.options.decimal == "," and table.options.separator
-            else ","
-        )
-        cells = pa.table({column.name: column.cells for column in columns})
+        decimal = "," if table.options.decimal == "," and table.options.separator else "."
+        separator = "\t" if suffix == ".tsv" else ";" if decimal == "," else ","
+        cells = pa.table({column.name: column.with_decimal(decimal) for column in columns})
         return write_delimited(cells, stream, separator, between(progress, 0.4, 1))
 
 
 def _originals(columns: Sequence[Column], progress: Progress) -> list[Original]:
-    found = {}
-    for origin in dict.fromkeys(column.origin for column in columns):
-        own = [column for column in columns if column.origin is origin]
-        sheet = read_sheet(origin.source, origin.options, progress, [c.position for c in own])
-        rows = pa.chunked_array([pa.array(origin.rows, mask=origin.rows < 0)])
-        for column, cells in zip(own, sheet.cells, strict=True):
-            spelled = is_text(cells) and column.kind is Kind.NUMBER
-            found[column.name] = Original(
-                column.name, pc.take(cells, rows), spelled, sheet.options.decimal or "."
-            )
-    return [found[column.name] for column in columns]
+    return [
+        Original(
+            column.name,
+            cells,
+            column.kind is Kind.NUMBER,
+            column.origin.decimal if is_text(cells) else ".",
+        )
+        for column, cells in zip(columns, original_cells(columns, progress), strict=True)
+    ]

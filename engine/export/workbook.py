@@ -43,7 +43,9 @@ def write_workbook(columns: list[Original], stream: BinaryIO, progress: Progress
                 f"{column.name} has a text that is too long for an Excel cell. "
                 "Export it as CSV or Parquet."
             )
-    parts = [c.numbers_and_others() if c.spells_numbers else (None, c.cells) for c in columns]
+    parts = [
+        c.numbers_and_others() if c.spells_numbers else (None, _in_double(c.cells)) for c in columns
+    ]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         book = xlsxwriter.Workbook(
             stream,
@@ -81,6 +83,11 @@ def write_workbook(columns: list[Original], stream: BinaryIO, progress: Progress
             progress(0.8 * rows.stop / length)
         book.close()
     return []
+
+
+def _in_double(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Widen by way of text, or a single-precision 0.1 would become 0.10000000149."""
+    return cells.cast(pa.string()).cast(pa.float64()) if pa.types.is_float32(cells.type) else cells
 
 
 def _write(sheet: Any, row: int, column: int, cell: Any, looks: dict[type, Any]) -> None:

@@ -11,7 +11,7 @@ from engine.arrays import Floats, Ints, Mask
 from engine.notices import Notice, counted, listed
 from engine.table import spelling
 from engine.table.column import Kind
-from engine.table.dates import counted_dates, parse_clock, parse_dates
+from engine.table.dates import DATE_NAME, counted_dates, parse_clock, parse_dates
 from engine.table.formats.sheet import is_text
 from engine.table.labels import levels_of
 from engine.table.limits import MAX_LEVELS
@@ -32,6 +32,9 @@ class Reading:
     notices: tuple[Notice, ...] = ()
     time_of_day: bool = False
     day_first: bool | None = None
+    # The times with day and month swapped, while their order is only a guess.
+    otherwise: Floats | None = None
+    blank_na: bool = False
 
 
 def read_cells(
@@ -85,6 +88,13 @@ def _floats(cells: pa.ChunkedArray) -> Floats:
     return np.asarray(cells if cells.type == pa.float64() else cells.cast(pa.float64(), safe=False))
 
 
+def _may_be_dates(name: str, values: Floats) -> bool:
+    """The name says so, or there are many like 20240131, which are hardly all valid by chance."""
+    return bool(
+        DATE_NAME.search(name) or (19e6 < values[0] < 21e6 and len(np.unique(values[:999])) > 12)
+    )
+
+
 def _numbers(name: str, values: Floats, notices: tuple[Notice, ...] = ()) -> Reading:
     infinite = np.isinf(values)
     if infinite.any():
@@ -93,7 +103,7 @@ def _numbers(name: str, values: Floats, notices: tuple[Notice, ...] = ()) -> Rea
             np.where(infinite, np.nan, values),
             (*notices, Notice("infinite", text, (name,))),
         )
-    if (seconds := counted_dates(name, values)) is not None:
+    if _may_be_dates(name, values) and (seconds := counted_dates(values)) is not None:
         text = f"{name}: its numbers were read as dates, as spreadsheets and computers count them."
         return Reading(
             Kind.TIME, seconds, notices=(*notices, Notice("counted-dates", text, (name,)))
@@ -115,6 +125,7 @@ def _read_texts(
         unread = ~read & ~blank
         if not _few(counts[unread], counts[read]):
             return None
+        unread |= among(texts, spelling.MAYBE_LABELS)
         return (_unread_notice(name, texts, rows, unread),) if unread.any() else ()
 
     if np.asarray(pc.match_substring_regex(texts, r"\pN")).any():
@@ -124,28 +135,30 @@ def _read_texts(
                 return _numbers(name, parsed[rows], notices)
         dates = parse_dates(texts, options.day_first)
         if (notices := strays(dates.seconds)) is not None:
-            if dates.guessed:
-                notices += (_date_order_notice(name, bool(dates.day_first)),)
-            return Reading(Kind.TIME, dates.seconds[rows], (), notices, day_first=dates.day_first)
+            notices += (_date_order_notice(name, dates.guess),) if dates.guess else ()
+            otherwise = None if dates.otherwise is None else dates.otherwise[rows]
+            return Reading(
+                Kind.TIME, dates.seconds[rows], (), notices, False, dates.day_first, otherwise
+            )
         clock = parse_clock(texts)
         if (notices := strays(clock)) is not None:
             return Reading(Kind.TIME, clock[rows], (), notices, time_of_day=True)
     if len(texts) > 2 * MAX_LEVELS:
         codes = np.where(among(texts, spelling.BLANK_LABELS), np.nan, np.arange(len(texts)))
         return Reading(Kind.TEXT, codes[rows], tuple(texts.to_pylist()))
-    levels, codes, merged = levels_of(texts.to_pylist())
+    levels, codes, merged = levels_of(texts.to_pylist(), na_is_label=options.na_is_label)
     text = f"{name}: labels that differ only in letter case count as one ({listed(merged)})."
     notices = (Notice("letter-case", text, (name,)),) if merged else ()
-    return Reading(
-        Kind.TEXT if len(levels) > MAX_LEVELS else Kind.CATEGORY, codes[rows], levels, notices
-    )
+    kind = Kind.TEXT if len(levels) > MAX_LEVELS else Kind.CATEGORY
+    blank_na = bool(np.isnan(codes[among(texts, frozenset(["na"]))]).any())
+    return Reading(kind, codes[rows], levels, notices, blank_na=blank_na)
 
 
 def _few(unread: Ints, read: Ints) -> bool:
     """Given the rows of each distinct text, tell strays from a category such as 1, 2, 3, "more"."""
     if unread.sum() >= read.sum():
         return False
-    return bool(unread.sum() <= max(2, 0.05 * read.sum()) or (len(unread) <= 5 and len(read) > 20))
+    return bool(unread.sum() <= max(2, 0.05 * read.sum()) or (len(unread) <= 5 and len(read) > 7))
 
 
 def _unread_notice(name: str, texts: pa.Array, rows: Ints, unread: Mask) -> Notice:
@@ -158,8 +171,7 @@ def _unread_notice(name: str, texts: pa.Array, rows: Ints, unread: Mask) -> Noti
     return Notice("unread-cells", text, (name,))
 
 
-def _date_order_notice(name: str, day_first: bool) -> Notice:
-    order = "day/month" if day_first else "month/day"
+def _date_order_notice(name: str, order: str) -> Notice:
     text = (
         f"{name}: the dates are ambiguous and were read as {order}. "
         "If that is wrong, set the date order in the import options."

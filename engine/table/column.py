@@ -55,6 +55,11 @@ class Origin:
     options: ImportOptions
     rows: Ints
 
+    @property
+    def decimal(self) -> str:
+        """The decimal mark of the source's texts."""
+        return self.options.decimal or "."
+
 
 @dataclass(frozen=True, eq=False)
 class Column:
@@ -68,6 +73,7 @@ class Column:
     levels: tuple[str, ...] = ()
     role: Role = Role.FEATURE
     flags: tuple[Flag, ...] = ()
+    missing_codes: tuple[float, ...] = ()
     # Results are cached by this, so it survives a change of role and nothing else.
     token: int = field(default_factory=_tokens.__next__)
 
@@ -82,6 +88,16 @@ class Column:
         """Return this column with other values, and with other levels if the kind is given."""
         kind, levels = (self.kind, self.levels) if kind is None else (kind, levels)
         return replace(self, values=values, kind=kind, levels=levels, token=next(_tokens))
+
+    def mapped(self, meanings: Floats) -> Floats:
+        """Return, for each row, the entry of `meanings` that belongs to its level."""
+        return np.append(meanings, np.nan)[np.fmax(self.values, -1).astype(np.int64)]
+
+    def relevelled(self, kind: Kind, levels: list[str]) -> "Column":
+        """Number the labels by their place in `levels`; the others become blanks."""
+        place = {level: float(at) for at, level in enumerate(levels)}
+        meanings = np.array([place.get(level, np.nan) for level in self.levels])
+        return self.holding(self.mapped(meanings), kind, tuple(levels))
 
     def text(self, value: float, digits: int = 15) -> str:
         """Spell one of this column's values for display."""

@@ -13,9 +13,13 @@ from engine.table import spelling
 from engine.table.numbers import matches
 
 DAY = 86_400
-_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datum|fecha|date_?time|time_?stamp)($|[\W_])")
-# A plausible range, the count at 1970 and the seconds per step: for serials, seconds and
-# milliseconds.
+DATE_NAME = re.compile(r"(?i)(^|(?<!to)[\W_])(date|datum|fecha|date_?time|time_?stamp)($|[\W_])")
+CLOCK_NAME = re.compile(
+    r"(?i)time|hour|clock|zeit|uhr|heure|hora|\bora\b|tijd|\btid\b|czas|время|^at$|^column_"
+)
+# Two-digit years from this one on are in the 1900s.
+_CENTURY = [("([-/. ])([4-9][0-9])$", r"\119\2"), ("([-/. ])([0-3][0-9])$", r"\120\2")]
+# A plausible range, the count at 1970 and the seconds per step: serials, then Unix times.
 _DATE_COUNTS = (
     ((20_000, 60_000), 25_569, DAY),
     ((3e8, 4e9), 0, 1),
@@ -26,11 +30,12 @@ _DATE_COUNTS = (
 
 
 class Dates(NamedTuple):
-    """`guessed` means that no date showed whether the day or the month stands first."""
+    """`guess` names the order if the dates did not settle it; `otherwise` is then day for month."""
 
     seconds: Floats
-    day_first: bool | None
-    guessed: bool
+    day_first: bool | None = None
+    guess: str = ""
+    otherwise: Floats | None = None
 
 
 def parse_dates(texts: pa.Array, day_first: bool | None) -> Dates:
@@ -40,23 +45,40 @@ def parse_dates(texts: pa.Array, day_first: bool | None) -> Dates:
     distinct, rows = dates.dictionary, np.asarray(dates.indices)
     zone = 3600 * _part(parts, "zone_hour") + 60 * _part(parts, "zone_minute")
     clock = _clock(parts) - np.where(_is(parts, "sign", "-"), -zone, zone)
-    days = _days(distinct, day_first=False)
+    days = {False: _days(distinct, day_first=False)}
     either = matches(distinct, f"^{spelling.DAY_AND_MONTH}$")
     if not either.any():
-        return Dates(days[rows] + clock, None, False)
-    swapped = days.copy()
-    swapped[either] = _days(distinct.filter(either), day_first=True)
-    guessed = False
-    if day_first is None:
-        day_leads = matches(distinct, "^(1[3-9]|[23][0-9])[-/.] ?[0-9]").sum()
-        month_leads = matches(distinct, "^[0-9]{1,2}[-/.] ?(1[3-9]|[23][0-9])[-/.]").sum()
-        day_first = bool(day_leads > month_leads)
-        guessed = day_leads == month_leads and not np.array_equal(days, swapped, equal_nan=True)
-        if guessed:  # tables mostly run in small steps
-            day_first = bool(
-                np.nansum(np.abs(np.diff(swapped))) <= np.nansum(np.abs(np.diff(days)))
-            )
-    return Dates((swapped if day_first else days)[rows] + clock, day_first, bool(guessed))
+        return Dates(days[False][rows] + clock)
+    days[True] = days[False].copy()
+    days[True][either] = _days(distinct.filter(either), day_first=True)
+    if day_first is not None:
+        return Dates(days[day_first][rows] + clock, day_first)
+    short = distinct.filter(matches(distinct, r"^\d\d\D\d\d\D\d\d$"))
+    if len(short) == either.sum() > 2:
+        years = days[False].copy()
+        years[either] = _days(
+            pc.replace_substring_regex(short, r"(..).(..).(..)", r"\2/\3/\1"), day_first=False
+        )
+        if not matches(short, "^...(1[3-9]|[2-9])").any() and 5 * _travel(years) < min(
+            map(_travel, days.values())
+        ):
+            return Dates(years[rows] + clock, None, "year/month/day")
+    day_leads = matches(distinct, "^(1[3-9]|[23][0-9])[-/.] ?[0-9]{1,2}[-/.]").sum()
+    month_leads = matches(distinct, "^[0-9]{1,2}[-/.] ?(1[3-9]|[23][0-9])[-/.]").sum()
+    if day_leads != month_leads:
+        return Dates(
+            days[bool(day_leads > month_leads)][rows] + clock, bool(day_leads > month_leads)
+        )
+    if np.array_equal(days[True], days[False], equal_nan=True):
+        return Dates(days[True][rows] + clock)
+    day_first = _travel(days[True]) <= _travel(days[False])
+    guess = "day/month" if day_first else "month/day"
+    return Dates(days[day_first][rows] + clock, day_first, guess, days[not day_first][rows] + clock)
+
+
+def _travel(days: Floats) -> float:
+    """Tables mostly run in small steps, so the right reading of their dates travels least."""
+    return float(np.nansum(np.abs(np.diff(days))))
 
 
 def parse_clock(texts: pa.Array) -> Floats:
@@ -65,18 +87,30 @@ def parse_clock(texts: pa.Array) -> Floats:
     return np.where(np.asarray(parts.is_valid()), _clock(parts), np.nan)
 
 
-def counted_dates(name: str, numbers: Floats) -> Floats | None:
-    """Return seconds if a column named as a date holds spreadsheet serials or Unix times."""
-    if _DATE_NAME.search(name):
-        low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
-        for (least, most), zero, unit in _DATE_COUNTS:
-            if least <= low and high <= most:
-                return ((numbers - zero) * unit).round(3)
+def counted_dates(numbers: Floats) -> Floats | None:
+    """Return seconds if the numbers are spreadsheet serials, Unix times, or like 20240131."""
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    if low > 19_000_000 and high < 21_000_000:
+        digits = pa.array(numbers, from_pandas=True).cast(pa.string()).to_pylist()
+        days = pd.to_datetime(digits, format="%Y%m%d", errors="coerce")
+        return _seconds(days) if (days.isna() == np.isnan(numbers)).all() else None
+    for (least, most), zero, unit in _DATE_COUNTS:
+        if least <= low and high <= most:
+            return ((numbers - zero) * unit).round(3)
     return None
 
 
 def _days(dates: pa.Array, *, day_first: bool) -> Floats:
-    days = pd.to_datetime(dates.to_pylist(), format="mixed", dayfirst=day_first, errors="coerce")
+    whole = dates
+    for pattern, replacement in _CENTURY:
+        whole = pc.replace_substring_regex(whole, pattern, replacement)
+    dates = pc.if_else(matches(dates, "[0-9]{4}"), dates, whole)
+    return _seconds(
+        pd.to_datetime(dates.to_pylist(), format="mixed", dayfirst=day_first, errors="coerce")
+    )
+
+
+def _seconds(days: pd.DatetimeIndex) -> Floats:
     return np.array((days - pd.Timestamp(0, unit="s")).total_seconds(), np.float64)
 
 

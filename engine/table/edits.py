@@ -7,11 +7,10 @@ import pyarrow as pa
 
 from engine.errors import TertileError
 from engine.notices import Notice, counted, listed
-from engine.table.column import Column, Kind, Role
-from engine.table.dates import parse_dates
-from engine.table.limits import MAX_LEVELS
+from engine.table.column import Column, Flag, Kind, Role
+from engine.table.kinds import as_kind
 from engine.table.numbers import parse_numbers
-from engine.table.roles import screened
+from engine.table.roles import screened_again, with_time_column
 from engine.table.table import Table
 
 _KINDS_FOR = {
@@ -71,38 +70,21 @@ class SetKind:
         return f"Read {listed(self.names, 2)} as {self.kind}"
 
     def apply(self, table: Table) -> Table:
-        changed = [self._converted(table.find(name), table) for name in self.names]
-        return table.with_columns(
-            c if can_play(c, c.role) else replace(c, role=Role.IGNORED) for c in changed
-        )
+        changed, notices = as_kind([table.find(name) for name in self.names], self.kind)
+        # What was said of the cells, such as that some were not read, no longer holds.
+        names = {(column.name,) for column in changed}
+        kept = [n for n in table.notices if n.columns not in names or n.code == Flag.MISSING_CODE]
+        table = table.with_columns(map(_recast, changed))
+        if self.kind is Kind.TIME and table.in_role(Role.TIME) is None:
+            table = replace(table, columns=with_time_column(table.columns))
+        return replace(table, notices=(*kept, *notices))
 
-    def _converted(self, column: Column, table: Table) -> Column:
-        if column.kind is self.kind:
-            return column
-        if (column.kind, self.kind) == (Kind.TIME, Kind.NUMBER):
-            return column.holding(column.values, self.kind)
-        distinct = np.unique(column.values[~np.isnan(column.values)])
-        if self.kind in (Kind.CATEGORY, Kind.ORDERED) and len(distinct) > MAX_LEVELS:
-            raise TertileError(
-                f"{column.name} has {len(distinct):,} different values; "
-                f"a category can have {MAX_LEVELS:,}."
-            )
-        texts = [column.text(value) for value in distinct]
-        levels: tuple[str, ...] = ()
-        if self.kind is Kind.NUMBER:
-            meanings = parse_numbers(pa.array(texts, pa.string()), table.options.decimal or ".")
-        elif self.kind is Kind.TIME:
-            meanings = parse_dates(pa.array(texts, pa.string()), table.options.day_first).seconds
-        else:
-            meanings, levels = np.arange(len(texts), dtype=np.float64), tuple(texts)
-        if len(meanings) and 2 * np.isnan(meanings).sum() > len(meanings):
-            raise TertileError(
-                f"{column.name} holds values such as "
-                f"{texts[np.isnan(meanings).argmax()]!r}, which is no {self.kind}."
-            )
-        # A blank sorts past the last value, and so finds the NaN.
-        values = np.append(meanings, np.nan)[np.searchsorted(distinct, column.values)]
-        return column.holding(values, self.kind, levels)
+
+def _recast(column: Column) -> Column:
+    """Give a column of a new kind a role that suits it."""
+    if column.role is Role.TIME and column.kind is not Kind.TIME:
+        column = replace(column, role=Role.FEATURE)
+    return column if can_play(column, column.role) else replace(column, role=Role.IGNORED)
 
 
 @dataclass(frozen=True)
@@ -146,7 +128,7 @@ class OrderLevels:
             levels = sorted(
                 column.levels, key=lambda level: place.get(level, place.get(level.casefold(), 0))
             )
-            changed.append(_relevelled(column, Kind.ORDERED, levels))
+            changed.append(column.relevelled(Kind.ORDERED, levels))
         return table.with_columns(changed)
 
 
@@ -167,15 +149,16 @@ class SetMissing:
         labels, changed, cells = {code.casefold() for code in self.codes}, [], 0
         for column in map(table.find, self.names):
             if column.levels:
-                new = _relevelled(
-                    column, column.kind, [v for v in column.levels if v.casefold() not in labels]
+                new = column.relevelled(
+                    column.kind, [v for v in column.levels if v.casefold() not in labels]
                 )
             else:
                 new = column.holding(
                     np.where(np.isin(column.values, numbers), np.nan, column.values)
                 )
             if blanked := new.missing - column.missing:
-                changed.append(screened(new) if new.role is Role.FEATURE and not new.flags else new)
+                new = replace(new, missing_codes=(*new.missing_codes, *numbers))
+                changed.append(screened_again(new))
                 cells += blanked
         names = tuple(column.name for column in changed)
         text = (
@@ -190,12 +173,3 @@ class SetMissing:
                 Notice("missing-code", text, names, "--keep-codes" * self.automatic),
             ),
         )
-
-
-def _relevelled(column: Column, kind: Kind, levels: list[str]) -> Column:
-    """Number a column's labels by their place in `levels`; the others become blanks."""
-    place = {level: float(at) for at, level in enumerate(levels)}
-    meanings = np.array([*(place.get(level, np.nan) for level in column.levels), np.nan])
-    return column.holding(
-        meanings[np.fmax(column.values, -1).astype(np.int64)], kind, tuple(levels)
-    )

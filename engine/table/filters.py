@@ -13,6 +13,7 @@ from engine.notices import listed
 from engine.table.column import Column, Flag, Kind, taking
 from engine.table.dates import DAY, parse_clock, parse_dates
 from engine.table.numbers import parse_numbers
+from engine.table.roles import screened_again
 from engine.table.table import Table
 
 _COMPARISONS = {
@@ -58,7 +59,7 @@ class KeepRows:
                 f"No row has {self.name} {self.test} {self.value}".strip()
                 + ". Loosen the condition."
             )
-        return replace(table, columns=tuple(taking(table.columns, rows)))
+        return replace(table, columns=tuple(map(screened_again, taking(table.columns, rows))))
 
     def passes(self, table: Table) -> Mask:
         """Return which rows would be kept."""
@@ -100,12 +101,15 @@ class KeepRows:
             return column.levels.index(self.value) if self.value in column.levels else alike[0]
         text = pa.array([self.value.strip()])
         if column.kind is Kind.NUMBER:
-            meaning = parse_numbers(text, ".")[0]
+            meaning = parse_numbers(text, column.origin.decimal if "," in self.value else ".")[0]
+            single = column.values.clip(-1e38, 1e38).astype(np.float32)
+            if np.array_equal(single, column.values, equal_nan=True) and np.nansum(single % 1):
+                meaning = float(np.float32(meaning))  # the source's 0.3 was a single-precision one
         elif Flag.TIME_OF_DAY in column.flags:
             meaning = parse_clock(text)[0]
         else:
             dates = parse_dates(text, table.options.day_first)
-            meaning = np.nan if dates.guessed else dates.seconds[0]
+            meaning = np.nan if dates.guess else dates.seconds[0]
         if np.isnan(meaning):
             example = column.text(np.fmax.reduce(column.values))
             raise TertileError(

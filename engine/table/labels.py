@@ -12,9 +12,11 @@ from engine.table.spelling import BLANK_LABELS
 _ANSWERS = {"y", "n", "t", "f", "m", "no"}
 
 
-def levels_of(texts: Sequence[str]) -> tuple[tuple[str, ...], Floats, list[str]]:
+def levels_of(
+    texts: Sequence[str], *, na_is_label: bool = False
+) -> tuple[tuple[str, ...], Floats, list[str]]:
     """Return the sorted levels, each text's level or NaN, and the texts merged by case."""
-    blanks = {text for text in texts if text.lower() in BLANK_LABELS}
+    blanks = {""} if na_is_label else {text for text in texts if text.lower() in BLANK_LABELS}
     labels = [text for text in dict.fromkeys(texts) if text not in blanks]
     # Among other two-letter codes, NA is Namibia or North America, and Na is sodium.
     for marker, like in (("NA", "[A-Z]{2,4}"), ("Na", ".+"), ("Nan", ".+"), ("Nat", ".+")):

@@ -24,6 +24,12 @@ def parse_numbers(texts: pa.Array, decimal: str) -> Floats:
     units = pc.struct_field(pc.extract_regex(texts, spelling.MEASURED), "unit")
     if pc.count_distinct(units).as_py() == 1:
         texts = pc.replace_substring_regex(texts, spelling.MEASURED, r"\1")
+    if (
+        pc.count_distinct(pc.struct_field(pc.extract_regex(texts, spelling.SIGN), "unit")).as_py()
+        > 1
+    ):
+        texts = pc.if_else(matches(texts, spelling.SIGN), "", texts)  # dollars are not euros
+    percent = matches(texts, "%")
     for pattern, replacement in spelling.NUMBER_DRESSING:
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     other = "," if decimal == "." else "."
@@ -32,4 +38,7 @@ def parse_numbers(texts: pa.Array, decimal: str) -> Floats:
         unread = fits[mark] & np.isnan(numbers)
         plain = pc.replace_substring_regex(texts.filter(unread), spelling.grouping_marks(mark), "")
         numbers[unread] = pc.replace_substring(plain, ",", ".").cast(pa.float64())
+    bare = np.abs(numbers[~percent & ~np.isnan(numbers)])
+    if percent.any() and bare.any() and bare.max() <= 1:  # 7% among shares such as 0.05
+        numbers[percent] /= 100
     return numbers

@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 
 from engine.errors import TertileError
-from engine.notices import Notice
+from engine.notices import Notice, listed
 from engine.parallel import in_parallel, slices
 from engine.progress import Progress, between, silent
 from engine.table import limits
 from engine.table.cells import Reading, read_cells
 from engine.table.codes import glaring_codes
 from engine.table.column import Column, Flag, Kind, Origin, Role
-from engine.table.dates import DAY
+from engine.table.dates import CLOCK_NAME, DAY
 from engine.table.edits import SetMissing, SetRole, can_play
 from engine.table.formats.catalogue import TEXT
 from engine.table.formats.choosing import format_of, read_sheet
@@ -48,7 +48,9 @@ def read_table(
         raise TertileError("There are column names but no rows. Choose a file with data in it.")
     limits.check_size(len(rows), 1)
     names, renamed = distinct_names(sheet.names)
-    origin = Origin(source, options, rows)
+    origin = Origin(
+        source, replace(options, decimal=sheet.options.decimal, quotes=sheet.options.quotes), rows
+    )
 
     def read(position: int) -> Reading:
         cells = sheet.cells[position]
@@ -68,7 +70,7 @@ def read_table(
         between(progress, 0.8, 1),
     )
     pa.default_memory_pool().release_unused()
-    readings = [reading for batch in done for reading in batch]
+    readings = _one_date_order([reading for batch in done for reading in batch])
     columns = [
         Column(
             names[at],
@@ -86,6 +88,14 @@ def read_table(
         raise TertileError("Every cell is blank. Choose a file with data in it.")
     notices += _join_date_and_time(columns)
     notices += [notice for reading in readings for notice in reading.notices]
+    if with_na := tuple(
+        name for name, reading in zip(names, readings, strict=True) if reading.blank_na
+    ):
+        text = (
+            f"NA among words was read as missing in {listed(with_na, 4)}. "
+            "If it is a label, say so in the import options."
+        )
+        notices.append(Notice("na-among-words", text, with_na, "--na-is-label"))
     day_first = next(
         (r.day_first for r in readings if r.day_first is not None), sheet.options.day_first
     )
@@ -95,6 +105,7 @@ def read_table(
         with_time_column([screened(column) for column in columns]),
         (*sheet.notices, *renamed, *notices),
         sheet.choices,
+        options,
     )
     if sheet.target and can_play(table.by_name[sheet.target], Role.TARGET):
         table = SetRole((sheet.target,), Role.TARGET).apply(table)
@@ -133,10 +144,23 @@ def _is_automatic(edit: Edit) -> bool:
     return isinstance(edit, SetMissing) and edit.automatic
 
 
+def _one_date_order(readings: list[Reading]) -> list[Reading]:
+    """Let a column that shows the order of day and month settle it for those that do not."""
+    shown = {r.day_first for r in readings if r.day_first is not None and r.otherwise is None}
+    for at, reading in enumerate(readings):
+        if len(shown) == 1 and reading.otherwise is not None:
+            values = reading.values if reading.day_first in shown else reading.otherwise
+            notices = tuple(
+                notice for notice in reading.notices if notice.code != "ambiguous-dates"
+            )
+            readings[at] = replace(reading, values=values, notices=notices, day_first=min(shown))
+    return readings
+
+
 def _join_date_and_time(columns: list[Column]) -> list[Notice]:
     """Add a time of day to the plain date beside it, in place."""
     for at, clock in enumerate(columns):
-        if Flag.TIME_OF_DAY not in clock.flags:
+        if Flag.TIME_OF_DAY not in clock.flags or not CLOCK_NAME.search(clock.name):
             continue
         for near in (at - 1, at + 1):
             date = columns[near] if 0 <= near < len(columns) else clock

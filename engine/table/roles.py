@@ -32,6 +32,14 @@ def screened(column: Column) -> Column:
     return replace(column, kind=kind, role=Role.IGNORED, flags=(*column.flags, flag))
 
 
+def screened_again(column: Column) -> Column:
+    """Leave out a feature that has lost rows or cells and no longer varies."""
+    fresh = column.role is Role.FEATURE and not column.flags
+    return (
+        screened(column) if fresh and _unusable(column) in (Flag.EMPTY, Flag.CONSTANT) else column
+    )
+
+
 def with_time_column(columns: Sequence[Column]) -> tuple[Column, ...]:
     """Give the time role to the first date column that is in order, or else the first."""
     dates = [column for column in columns if column.kind is Kind.TIME and not column.flags]
@@ -39,7 +47,7 @@ def with_time_column(columns: Sequence[Column]) -> tuple[Column, ...]:
     return tuple(replace(c, role=Role.TIME) if c is chosen else c for c in columns)
 
 
-def left_out_notices(columns: Sequence[Column]) -> list[Notice]:
+def left_out_notices(columns: Sequence[Column], joined: set[str]) -> list[Notice]:
     """Say which columns are still left out for the reason that Tertile found."""
     ignored = [column for column in columns if column.role is Role.IGNORED]
     groups = {
@@ -47,6 +55,8 @@ def left_out_notices(columns: Sequence[Column]) -> list[Notice]:
         for flag, reason in LEFT_OUT.items()
     }
     dates = [column.name for column in ignored if column.kind is Kind.TIME and not column.flags]
+    clocks = [c.name for c in ignored if c.flags == (Flag.TIME_OF_DAY,) and c.name not in joined]
+    groups["time-of-day"] = "it holds times of day with no date", clocks
     groups["other-dates"] = "it holds dates and is not the time column", dates
     return [
         Notice(code, f"Left out because {reason}: {listed(names)}.", tuple(names))

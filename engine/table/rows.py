@@ -1,19 +1,13 @@
 """Find the rows that are not data: empty ones, repeated headers, totals and footnotes."""
 
-import re
-
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.arrays import Ints
 from engine.notices import Notice, counted, listed
 from engine.table import spelling
-from engine.table.formats.sheet import Sheet, is_text
-
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"[#*`]|\S+\s+\S|\w+:")
-_MAX_FOOTER = 10
+from engine.table.footers import footer_length
+from engine.table.formats.sheet import Sheet, cell_text, is_text
 
 
 def data_rows(sheet: Sheet) -> tuple[Ints, list[Notice]]:
@@ -38,13 +32,14 @@ def data_rows(sheet: Sheet) -> tuple[Ints, list[Notice]]:
                 )
             )
     rows = np.flatnonzero(keep)
-    footer = [] if sheet.typed else _footer(sheet, rows)
-    if footer:
+    end = len(rows) - (0 if sheet.typed or sheet.options.all_rows else footer_length(sheet, rows))
+    if end < len(rows):
+        start = " ".join(filter(None, (cell_text(cells, rows[end]) for cells in sheet.cells[:4])))
         text = (
-            f"Skipped {counted(len(footer), 'row')} below the table, starting {footer[-1][:60]!r}."
+            f"Skipped {counted(len(rows) - end, 'row')} below the table, starting {start[:60]!r}."
         )
-        notices.append(Notice("footer-rows", text))
-    return rows[: len(rows) - len(footer)], notices
+        notices.append(Notice("footer-rows", text, option="--all-rows"))
+    return rows[:end], notices
 
 
 def _samples(sheet: Sheet) -> tuple[Ints, list[Notice]]:
@@ -55,19 +50,19 @@ def _samples(sheet: Sheet) -> tuple[Ints, list[Notice]]:
         texts = [
             text
             for cells in columns
-            if (text := _text(cells, row)).lower() not in spelling.BLANK_NUMBERS
+            if (text := cell_text(cells, row)).lower() not in spelling.BLANK_NUMBERS
         ]
         if 2 * sum(map(spelling.is_value, texts)) > len(texts) or (
-            not texts and not _text(sheet.cells[0], row).startswith("column_")
+            not texts and not cell_text(sheet.cells[0], row).startswith("column_")
         ):
             rows.append(row)
         elif texts:
             dropped.append(row)
-    if len(dropped) >= len(rows):  # a table of labels
+    if sheet.options.all_rows or len(dropped) >= len(rows):  # the latter is a table of labels
         return np.array(sorted(rows + dropped), np.int64), []
     text = (
         "Not samples, because they hold words: "
-        f"{listed([_text(sheet.cells[0], row) for row in dropped])}."
+        f"{listed([cell_text(sheet.cells[0], row) for row in dropped])}."
     )
     return np.array(rows), [Notice("descriptions", text)] if dropped else []
 
@@ -85,36 +80,3 @@ def _rows_equal_to(sheet: Sheet, texts: list[str]) -> Ints:
         if not len(rows):
             break
     return rows
-
-
-def _footer(sheet: Sheet, rows: Ints) -> list[str]:
-    """Return the first cells of the closing rows that are totals or notes, from the last one up."""
-    leading = next((cells for cells in sheet.cells if cells.null_count < len(cells)), None)
-    if leading is None or not is_text(leading) or len(sheet.cells) < 2:
-        return []
-    others = [cells for cells in sheet.cells[:50] if cells is not leading]
-    usual = [_text(leading, row) for row in rows[:-1][:100]]
-    wordy = (
-        sum(not spelling.is_value(text) and bool(_FOOTNOTE.match(text)) for text in usual)
-        > len(usual) / 2
-    )
-    footer = []
-    for row in rows[:1:-1][:_MAX_FOOTER]:
-        first = _text(leading, row)
-        alone = not any(_text(cells, row) for cells in others)
-        apart = row > 0 and row - 1 not in rows[-_MAX_FOOTER - 1 :]
-        note = (
-            alone
-            and bool(_FOOTNOTE.match(first))
-            and not spelling.is_value(first)
-            and (apart or not wordy)
-        )
-        if not (note or _TOTAL.fullmatch(first)) or usual.count(first) > 1:
-            break
-        footer.append(first)
-    return footer
-
-
-def _text(cells: pa.ChunkedArray, row: int) -> str:
-    value = cells[row].as_py()
-    return "" if value is None else str(value).strip()

@@ -15,7 +15,11 @@ SNAPSHOT_BYTES = 2**27
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """How to read a source. `None` asks for a guess; a table carries the answers."""
+    """How to read a source. `None` asks for a guess; a table carries the answers.
+
+    `quotes` says whether a double quote encloses a cell. `all_rows` keeps rows that look like
+    units, totals or notes. `na_is_label` keeps NA and its like as labels among words.
+    """
 
     sheet: str | None = None
     transpose: bool = False
@@ -25,6 +29,9 @@ class ImportOptions:
     skip_rows: int | None = None
     header: bool | None = None
     day_first: bool | None = None
+    quotes: bool | None = None
+    all_rows: bool = False
+    na_is_label: bool = False
 
     def __post_init__(self) -> None:
         mark = self.separator

@@ -21,11 +21,13 @@ _WEAK_MARKERS = [
     "_",
     "*",
 ]
+MAYBE_LABELS = frozenset(["none", "nil"])
 BLANK_LABELS = frozenset(["", *_MARKERS, *_SPREADSHEET_ERRORS])
 BLANK_NUMBERS = BLANK_LABELS | frozenset(_WEAK_MARKERS)
 
 SPACES = " \u00a0\u202f\u2009"
 _UNIT = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪¢%‰]|USD|EUR|GBP|CHF|JPY|kr\.?|zł|Kč)"
+SIGN = f"(?P<unit>{_UNIT})"
 _MEASURE = (
     r"(?:[kmµμ]?g|[kcm]m|m[lLs]|lbs?|min|°[CF]?|k?Wh|k?Hz|[hk]?Pa|ppm"
     r"| (?:[mslhWVA]|days|months|years))"
@@ -72,7 +74,9 @@ _DATE = "|".join(
         f"{_DAY}\\.?[-/ ]?{_MONTH},?[-/ ]?{_YEAR}",
         f"{_MONTH}[-/ ]{_DAY},?[-/ ]{_YEAR}",
         f"[0-9]{{4}}[-/ ]{_MONTH}[-/ ]{_DAY}",
-        f"{_MONTH}[-/ ][0-9]{{4}}",
+        f"{_MONTH}[-/ ]{_YEAR}",
+        "(?:0?[1-9]|1[0-2])[-/](?:19|20)[0-9]{2}",
+        "(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9]",
         "(?:19|20)[0-9]{2}[-/](?:0[1-9]|1[0-2])",
     ]
 )

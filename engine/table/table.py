@@ -3,7 +3,7 @@
 import difflib
 from array import array
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -28,13 +28,17 @@ class Edit(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A table is the one that was read, its `base`, with its `edits` made in turn."""
+    """A table is the one that was read, its `base`, with its `edits` made in turn.
+
+    `asked` holds the import options as given, and `options` the same with the guesses filled in.
+    """
 
     source: Source
     options: ImportOptions
     columns: tuple[Column, ...]
     notices: tuple[Notice, ...] = ()
     sheets: tuple[str, ...] = ()
+    asked: ImportOptions = field(default_factory=ImportOptions)
     base: "Table | None" = None
     edits: tuple[Edit, ...] = ()
 
@@ -52,11 +56,6 @@ class Table:
                 notice = Notice("dropped-step", f"The step {edit.label!r} was dropped. {error}")
                 table = replace(table, base=table.base or table, notices=(*table.notices, notice))
         return table
-
-    @property
-    def asked(self) -> ImportOptions:
-        """The options as they were given; `options` has the guesses filled in."""
-        return self.columns[0].origin.options
 
     @property
     def rows(self) -> int:
@@ -87,7 +86,8 @@ class Table:
     @cached_property
     def all_notices(self) -> list[Notice]:
         """What was noticed in reading, and which columns are left out now."""
-        return [*self.notices, *left_out_notices(self.columns)]
+        joined = {name for n in self.notices if n.code == "date-and-time" for name in n.columns}
+        return [*self.notices, *left_out_notices(self.columns, joined)]
 
     @cached_property
     def features(self) -> tuple[str, ...]:

@@ -61,6 +61,21 @@ _OPTIONS: dict[str, tuple[str, str, dict[Any, str]]] = {
         {".": "point: 1,234.5", ",": "comma: 1.234,5"},
     ),
     "day_first": ("Dates", "How to read 01/02/2024.", {True: "day/month", False: "month/day"}),
+    "quotes": (
+        "Quotes",
+        "What a double quote means.",
+        {True: "enclose cells", False: "plain characters"},
+    ),
+    "all_rows": (
+        "Totals, notes",
+        "Rows that look like units, totals or notes.",
+        {False: "skip", True: "keep as data"},
+    ),
+    "na_is_label": (
+        "NA among words",
+        "NA, N/A, null and ? in a column of labels.",
+        {False: "missing", True: "a label"},
+    ),
     "transpose": (
         "Variables are in",
         "Choose rows to transpose, as for most gene tables.",
@@ -167,7 +182,7 @@ class ImportDialog(Dialog):
                 if asked is not None or guess is None
                 else f"Auto: {words.get(guess, guess)}"
             )
-            choice.offer([*[(None, automatic)] * (name != "transpose"), *words.items()])
+            choice.offer([*[(None, automatic)] * (getattr(GUESS, name) is None), *words.items()])
             choice.select(asked)
             applies = len(words) > 1 and (table is None or guess is not None or name == "day_first")
             self._form.setRowVisible(choice, applies)

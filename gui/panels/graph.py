@@ -185,7 +185,12 @@ class GraphPanel(Panel):
         ]
         if target:
             r = Field.of_numbers(
-                "r target", f"The association with {target}.", strengths, "+.2f", width=6
+                "r target",
+                f"The association with {target}.",
+                strengths,
+                "z.2f",
+                width=6,
+                by_size=True,
             )
             fields.append(
                 replace(r, text=lambda at: "target" if names[at] == target else r.text(at))

@@ -53,7 +53,10 @@ class HeatmapPanel(Panel):
             return
         graph, shown = picture.graph, picture.planes[self._layer][:_MAX_COLUMNS]
         names = [graph.matrix.columns[at] for at in shown]
-        self._page.say(None if names else f"No column is in T{self._layer + 1} at this strictness.")
+        who = f"Only {names[0]}" if names else "No column"
+        self._page.say(
+            None if len(names) > 1 else f"{who} is in T{self._layer + 1} at this strictness."
+        )
         total = len(graph.layers[self._layer])
         self.setWindowTitle(
             self._name + f": top {len(names)} of {total:,} by eta" * (len(names) < total)

@@ -106,7 +106,9 @@ class InspectorPanel(Panel):
         self._partners = names = [matrix.columns[at] for at in others]
         fields = [
             Field("Strongest with", "Click one to see the pair.", names.__getitem__),
-            Field.of_numbers("r", "The association.", matrix.values[own, others], "+.2f", width=5),
+            Field.of_numbers(
+                "r", "The association.", matrix.values[own, others], "z.2f", width=5, by_size=True
+            ),
             Field.of_numbers(
                 "n",
                 "The rows where both are present.",

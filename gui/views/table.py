@@ -65,17 +65,22 @@ class Field:
 
     @classmethod
     def of_numbers(
-        cls, title: str, about: str, values: ArrayLike, form: str, width: int | None = None
+        cls,
+        title: str,
+        about: str,
+        values: ArrayLike,
+        form: str,
+        width: int | None = None,
+        *,
+        by_size: bool = False,
     ) -> "Field":
-        """Show numbers, a blank for NaN. With a plus in the form, they sort by size alone."""
+        """Show numbers, a blank for NaN. They may sort `by_size`, without their signs."""
         numbers = np.asarray(values, float)
 
         def text(row: int) -> str:
             return "" if np.isnan(numbers[row]) else format(numbers[row], form)
 
-        return cls(
-            title, about, text, lambda: np.abs(numbers) if "+" in form else numbers, True, width
-        )
+        return cls(title, about, text, lambda: np.abs(numbers) if by_size else numbers, True, width)
 
 
 @dataclass(frozen=True, eq=False)

@@ -117,6 +117,7 @@ class Choice(QComboBox):
         long: bool = False,
     ) -> None:
         super().__init__()
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToContents)
         if long:  # the usual kind measures every entry, and there may be 50,000
             self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             self.setMinimumContentsLength(16)

@@ -142,7 +142,7 @@ def test_a_large_file_may_change_late(tmp_path):
     (tmp_path / "late.csv").write_bytes(out.getvalue().encode("cp1252"))
     table = read_table(tmp_path / "late.csv")
     assert [column.text(column.values[-1]) for column in table.columns] == ["0.5", "", "Zürich"]
-    assert "'error' in row 1,000,001" in table.notices[0].text
+    assert "'error' in row 1,000,001" in table.notices[-1].text
 
 
 @pytest.mark.parametrize(

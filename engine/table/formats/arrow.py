@@ -1,5 +1,6 @@
 """Parquet and Feather."""
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.feather
 import pyarrow.ipc
@@ -57,6 +58,14 @@ def _sheet(schema: pa.Schema, cells: list[pa.ChunkedArray], options: ImportOptio
             ordered = bool((note.get("metadata") or {}).get("ordered"))
             cells[at] = category(
                 cells[at].to_pylist(), levels, list(map(str, levels)), ordered=ordered
+            )
+        elif str(note.get("numpy_type")).startswith("period"):
+            periods = pd.api.types.pandas_dtype(note["numpy_type"]).__from_arrow__(cells[at])
+            cells[at] = pa.array(periods.to_timestamp(), from_pandas=True)
+        elif pa.types.is_binary(kind):
+            cells[at] = pa.array(
+                [cell and cell.decode(errors="backslashreplace") for cell in cells[at].to_pylist()],
+                pa.string(),
             )
         elif pa.types.is_string_view(kind):
             cells[at] = cells[at].cast(pa.large_string())

@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from engine.errors import TertileError
@@ -17,7 +19,7 @@ from engine.progress import Progress
 from engine.table import limits, spelling
 from engine.table.formats import dialect
 from engine.table.formats.layout import HEAD_ROWS, Layout, find_layout, guess_decimal
-from engine.table.formats.sheet import Sheet
+from engine.table.formats.sheet import Sheet, is_text
 from engine.table.source import ImportOptions, Source
 
 _HEAD_CHARACTERS = 2**22
@@ -38,7 +40,7 @@ def read_delimited(
     """Read the columns at `positions`, or all; if `verbatim`, as the very text they are."""
     encoding = options.encoding or dialect.guess_encoding(source)
     try:
-        return _Text(source, replace(options, encoding=encoding), progress).read(
+        sheet = _Text(source, replace(options, encoding=encoding), progress).read(
             verbatim, positions
         )
     except (UnicodeError, LookupError) as error:
@@ -50,8 +52,16 @@ def read_delimited(
         ) from None
     except csv.Error as error:
         raise TertileError(
-            f"A quote is opened and never closed ({error}). Close it and try again."
+            f"A quote is opened and never closed ({error}). Close it, "
+            "or set quotes to plain characters in the import options (--no-quotes)."
         ) from None
+    if options.encoding or encoding.startswith("utf"):
+        return sheet
+    text = (
+        f"The text is not Unicode and was read as {encoding}. "
+        "If letters look wrong, set the encoding in the import options."
+    )
+    return replace(sheet, notices=(*sheet.notices, Notice("encoding", text, option="--encoding")))
 
 
 class _Text:
@@ -60,11 +70,12 @@ class _Text:
     def __init__(self, source: Source, options: ImportOptions, progress: Progress) -> None:
         self._source, self._progress = source, progress
         self._encoding = options.encoding or "utf-8"
+        self._quotes = options.quotes is not False
         lines = self._head_lines(options.skip_rows or 0)
         self._head = "".join(lines)
         self._separator = options.separator or dialect.guess_separator(self._head)
         rows, ends, unread = [], [0], iter(lines)
-        for row in dialect.records(unread, self._separator):
+        for row in dialect.records(unread, self._separator, quotes=self._quotes):
             rows.append(row)
             ends.append(len(lines) - unread.__length_hint__())  # type: ignore[attr-defined]
         if re.match('"?sep=."?[\r\n]', self._head, re.IGNORECASE):
@@ -74,28 +85,75 @@ class _Text:
         self._notices = self._layout.notices
         self._decimal = options.decimal
         if self._decimal is None:
-            self._decimal, said = guess_decimal(rows[self._layout.body :], self._separator)
+            self._decimal, said = guess_decimal(
+                chain.from_iterable(rows[self._layout.body :]), self._separator
+            )
             self._notices += said
         row_bytes = len(self._head) / len(lines)
         limits.check_size(int(source.size / row_bytes), self._layout.width, estimated=True)
         self._block = max(2**22, min(int(2000 * row_bytes), 2**26), 4 * max(map(len, lines)))
 
     def read(self, verbatim: bool, positions: Sequence[int] | None) -> Sheet:
-        """Try the quick reader on the file itself, then on an evened copy."""
-        width, table = self._layout.width, None
+        """Read the body, and again if it shows that a guess from the first rows was wrong."""
+        width = self._layout.width
         positions = range(width) if positions is None else positions
+        table = self._body(verbatim, positions)
+        if self._decimal is None and not verbatim:
+            table = self._settle_decimal(table, positions)
+        if self._layout.options.quotes is None and not verbatim:
+            table = self._settle_quotes(table, positions)
+        if any(pa.types.is_binary(column.type) for column in table.columns):
+            raise UnicodeError
+        names = self._layout.names + [""] * (width - len(self._layout.names))
+        options = replace(self._layout.options, decimal=self._decimal or ".", quotes=self._quotes)
+        return Sheet([names[at] for at in positions], table.columns, options, self._notices)
+
+    def _body(self, verbatim: bool, positions: Sequence[int]) -> pa.Table:
+        """Try the quick reader on the file itself, then on an evened copy."""
         if self._separator != " " and f'{self._separator} "' not in self._head:
             with suppress(pa.ArrowInvalid):
                 table = self._parse(
                     self._source, self._encoding, self._lines_above, verbatim, positions
                 )
-        if table is None or _ends_in_open_quote(table):
-            table = self._parse(Source("", self._evened()), "utf-8", 0, verbatim, positions)
-        if any(pa.types.is_binary(column.type) for column in table.columns):
-            raise UnicodeError
-        names = self._layout.names + [""] * (width - len(self._layout.names))
-        options = replace(self._layout.options, decimal=self._decimal)
-        return Sheet([names[at] for at in positions], table.columns, options, self._notices)
+                if not _ends_in_open_quote(table):
+                    return table
+        return self._parse(Source("", self._evened()), "utf-8", 0, verbatim, positions)
+
+    def _settle_decimal(self, table: pa.Table, positions: Sequence[int]) -> pa.Table:
+        """The first rows held only whole numbers. Any later commas have made their columns text."""
+        commas = [
+            cell for cells in _holding(table, "[0-9],[0-9]") for cell in cells[:200].to_pylist()
+        ]
+        self._decimal, said = guess_decimal(commas, self._separator)
+        self._notices += said
+        return self._body(False, positions) if self._decimal == "," else table
+
+    def _settle_quotes(self, table: pa.Table, positions: Sequence[int]) -> pa.Table:
+        """A ditto or inch mark opens a cell that swallows whole rows, up to the next such mark."""
+        width = self._layout.width
+        for cells in _holding(table, "\n"):
+            marks, breaks = (
+                np.asarray(pc.count_substring(cells, c)) for c in (self._separator, "\n")
+            )
+            if width > 1 and (marks == (width - 1) * breaks).any():
+                self._quotes = False
+                with suppress(pa.ArrowInvalid):
+                    plain = self._parse(
+                        self._source, self._encoding, self._lines_above, False, positions
+                    )
+                    text = (
+                        "Quotes were read as plain characters, since they would swallow whole rows."
+                    )
+                    self._notices += (Notice("plain-quotes", text, option="--quotes"),)
+                    return plain
+                self._quotes = True
+                text = (
+                    "A quoted cell runs over several lines that look like rows. "
+                    "If they are, close the stray quote in the file."
+                )
+                self._notices += (Notice("swallowed-rows", text),)
+                break
+        return table
 
     def _lines(self) -> Iterator[str]:
         with io.TextIOWrapper(self._source.open(), self._encoding, newline="") as text:
@@ -127,7 +185,9 @@ class _Text:
             column_names=names,
             encoding="utf8" if encoding == "utf-8-sig" else encoding,
         )
-        parsing = arrow_csv.ParseOptions(delimiter=self._separator, newlines_in_values=True)
+        parsing = arrow_csv.ParseOptions(
+            delimiter=self._separator, quote_char=self._quotes and '"', newlines_in_values=True
+        )
 
         def converting(types: dict[str, pa.DataType]) -> arrow_csv.ConvertOptions:
             return arrow_csv.ConvertOptions(
@@ -136,7 +196,7 @@ class _Text:
                 null_values=_NULLS,
                 true_values=[],
                 false_values=[],
-                decimal_point=self._decimal,
+                decimal_point=self._decimal or ".",
             )
 
         def read(types: dict[str, pa.DataType]) -> pa.Table:
@@ -167,7 +227,7 @@ class _Text:
         """Write the body again with every row as wide as the header."""
         width, short = self._layout.width, []
         out = io.StringIO()
-        writer = csv.writer(out, delimiter=self._separator)
+        writer = csv.writer(out, delimiter=self._separator, **dialect.quoting(self._quotes))
         line = self._lines_above
 
         def counted_lines() -> Iterator[str]:
@@ -179,7 +239,7 @@ class _Text:
                     self._progress(min(1, out.tell() / self._source.size))
                 yield text
 
-        for row in dialect.records(counted_lines(), self._separator):
+        for row in dialect.records(counted_lines(), self._separator, quotes=self._quotes):
             if any(cell.strip() for cell in row[width:]):
                 raise TertileError(
                     f"Line {line:,} has {len(row)} cells, "
@@ -216,6 +276,16 @@ class _Watched(io.RawIOBase):
 
     def read(self, size: int = -1) -> bytes:
         return bytes(self.read_buffer(size))
+
+
+def _holding(table: pa.Table, pattern: str) -> Iterator[pa.ChunkedArray]:
+    """Give, for each column of text that has any, the cells in which the pattern is found."""
+    found = (
+        cells.filter(pc.match_substring_regex(cells, pattern))
+        for cells in table.columns
+        if is_text(cells)
+    )
+    return filter(len, found)
 
 
 def _widened(start: pa.Array) -> pa.DataType:

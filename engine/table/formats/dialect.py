@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 import chardet
 
@@ -17,18 +18,10 @@ from engine.table.spelling import is_value
 
 # In order of trust: a comma or a space also turns up inside numbers and sentences.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
-# A few accents in a sea of digits cannot tell the one-byte code pages apart, so rare ones are by
-# request.
-_ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-    "cp1251",
-]
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS = [*_UNICODE, "cp1252", "cp1250", "cp1251", "cp932", "gb18030"]
+# A few accents in a sea of digits tell the code pages apart by less than this.
+_HEAD_START = {"Windows-1252": 0.03}
 _BLOCK = 2**16
 
 csv.field_size_limit(2**24)
@@ -39,7 +32,10 @@ def guess_encoding(source: Source) -> str:
     with source.open() as stream:
         blocks = islice(iter(lambda: stream.read(_BLOCK), b""), 2**11)
         telling = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
-    encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
+    found = chardet.detect_all(telling, ignore_threshold=True, include_encodings=_ENCODINGS)
+    encoding = max(found, key=lambda f: f["confidence"] + _HEAD_START.get(f["encoding"] or "", 0))[
+        "encoding"
+    ]
     if encoding is None:
         raise TertileError(
             "This is a binary file, not a table of text. Save the table as CSV and open that."
@@ -47,11 +43,16 @@ def guess_encoding(source: Source) -> str:
     return codecs.lookup(encoding).name
 
 
-def records(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+def quoting(quotes: bool) -> dict[str, Any]:
+    """Return the csv module's settings for quotes that enclose cells, or that are just text."""
+    return {} if quotes else {"quoting": csv.QUOTE_NONE, "quotechar": None}
+
+
+def records(lines: Iterable[str], separator: str, *, quotes: bool = True) -> Iterator[list[str]]:
     """Split lines into cells. Spaces may precede a quote, and a run of them is one separator."""
     if separator == " ":
         lines = (line.strip() + "\n" for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **quoting(quotes))
 
 
 def guess_separator(head: str) -> str:
@@ -65,25 +66,33 @@ def guess_separator(head: str) -> str:
         and "," in head
     ):
         return ";"  # one name above numbers with decimal commas
-    shares = {separator: _evenness(head, separator) for separator in SEPARATORS}
+    splits = {separator: _split(head, separator) for separator in SEPARATORS}
+    shares = {separator: _evenness(rows) for separator, rows in splits.items()}
     spaced = shares.pop(" ")
-    if max(shares.values()) < 0.5 and spaced > 0.8:
-        return " "
     best = max(shares.values())
-    return (
-        next(mark for mark, share in shares.items() if share >= 0.9 * best) if best > 0.3 else ","
-    )
+    if best < 0.5 and spaced > 0.8 and _holds_values(splits[" "]):
+        return " "
+    close = [separator for separator, share in shares.items() if share >= 0.8 * best]
+    if best <= 0.3 or len(close) == 1:
+        return close[0] if best > 0.3 else ","
+    # The wrong one leaves numbers glued to words or to each other.
+    return max(close, key=lambda mark: (round(_share_of_values(splits[mark]), 1), shares[mark]))
 
 
-def _evenness(head: str, separator: str) -> float:
-    if separator not in head:
-        return 0
-    rows = [row for row in islice(records(io.StringIO(head, ""), separator), HEAD_ROWS) if row]
+def _split(head: str, separator: str) -> list[list[str]]:
+    rows = records(io.StringIO(head, ""), separator) if separator in head else ()
+    return [row for row in islice(rows, HEAD_ROWS) if row]
+
+
+def _evenness(rows: list[list[str]]) -> float:
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths or (separator == " " and not _holds_values(rows)):
-        return 0
     # Rows cut short still count for something.
-    return (widths.most_common(1)[0][1] + widths.total()) / (2 * len(rows))
+    return (widths.most_common(1)[0][1] + widths.total()) / (2 * len(rows)) if widths else 0
+
+
+def _share_of_values(rows: list[list[str]]) -> float:
+    cells = [cell.strip() for row in rows[-20:] for cell in row[:20] if cell]
+    return sum(map(is_value, cells)) / max(len(cells), 1)
 
 
 def _holds_values(rows: list[list[str]]) -> bool:

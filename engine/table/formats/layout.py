@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from engine.errors import TertileError
 from engine.notices import Notice, counted
@@ -13,6 +14,7 @@ from engine.table.source import ImportOptions
 
 HEAD_ROWS = 200
 _COLUMNS_LOOKED_AT = 60
+_CELLS_LOOKED_AT = 5000
 _PLAIN_NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+")
 
 
@@ -75,11 +77,16 @@ def find_layout(head: list[list[str]], options: ImportOptions) -> Layout:
         text = f"Skipped {counted(filled.index(top), 'row')} above the table, starting {title!r}."
         notices.append(Notice("title-rows", text, option="--skip-rows"))
     body = top + header
-    if header and len(below) > 2 and _is_units_row(cells[below[0]], valued):
+    may_skip = header and len(below) > 2 and not (options.all_rows or options.transpose)
+    if may_skip and _is_units_row(rows[below[0]], cells[below[0]], valued):
         body = below[0] + 1
         units = ", ".join(filter(None, rows[below[0]]))[:60]
         notices.append(
-            Notice("units-row", f"Skipped the row of units under the header: {units!r}.")
+            Notice(
+                "units-row",
+                f"Skipped the row of units under the header: {units!r}.",
+                option="--all-rows",
+            )
         )
     if header and len(rows[top]) == width - 1 and _has_row_names([rows[index] for index in below]):
         rows[top].insert(0, "")
@@ -88,14 +95,11 @@ def find_layout(head: list[list[str]], options: ImportOptions) -> Layout:
     return Layout(rows[top] if header else [], body, width, resolved, tuple(notices))
 
 
-def guess_decimal(body: list[list[str]], separator: str) -> tuple[str, tuple[Notice, ...]]:
-    """Return the decimal mark that most cells need, and say so if none settles it."""
-    marked = [
-        cell.strip()
-        for row in body
-        for cell in row[:_COLUMNS_LOOKED_AT]
-        if "," in cell or "." in cell
-    ]
+def guess_decimal(cells: Iterable[str], separator: str) -> tuple[str | None, tuple[Notice, ...]]:
+    """Return the decimal mark that most cells need, or `None`; and say if it is a guess."""
+    marked = islice(
+        (cell.strip() for cell in cells if "," in cell or "." in cell), _CELLS_LOOKED_AT
+    )
     readings = {cell: spelling.decimals_of(cell) for cell in marked}
     votes = Counter(readings.values())
     if votes["."] or votes[","]:
@@ -106,7 +110,7 @@ def guess_decimal(body: list[list[str]], separator: str) -> tuple[str, tuple[Not
         if len(marks) == 2 and ("," in cell or separator == ";")
     ]
     if not open_cells:
-        return ".", ()
+        return None, ()
     decimal = "," if separator == ";" and "," in open_cells[0] else "."
     meaning = "a decimal mark" if decimal in open_cells[0] else "a thousands separator"
     text = (
@@ -227,6 +231,8 @@ def _counts_evenly(row: list[str]) -> bool:
     return telling and len(steps) == 1 and steps != {0}
 
 
-def _is_units_row(cells: list[_Cell], valued: list[int]) -> bool:
+def _is_units_row(row: list[str], cells: list[_Cell], valued: list[int]) -> bool:
+    if any(re.match(r"[<>≤≥~]|[Bb]?[DdLl][LlOo][DdQq]?$", cell) for cell in row):
+        return False  # a sample below the limit of detection
     kinds = [cells[column] for column in valued]
     return len(kinds) > 1 and _Cell.VALUE not in kinds and _Cell.WORD in kinds

@@ -36,6 +36,12 @@ def is_text(cells: pa.Array | pa.ChunkedArray) -> bool:
     return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
 
 
+def cell_text(cells: pa.Array | pa.ChunkedArray, row: int) -> str:
+    """Return one cell as trimmed text."""
+    value = cells[row].as_py()
+    return "" if value is None else str(value).strip()
+
+
 def category(
     values: Sequence[object],
     levels: Sequence[object],

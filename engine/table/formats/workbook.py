@@ -12,6 +12,8 @@ import pyarrow as pa
 from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotLoaded,
+    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -46,7 +48,7 @@ def read_workbook(source: Source, options: ImportOptions, progress: Progress) ->
     sheet = (
         _first_table(book, choices)
         if options.sheet is None
-        else book.get_sheet_by_name(pick_sheet(options.sheet, choices), load_merged_cells=False)
+        else _load(book, pick_sheet(options.sheet, choices))
     )
     if not sheet.height:
         raise TertileError(f"The sheet {sheet.name!r} is empty. Choose another sheet or file.")
@@ -62,6 +64,7 @@ def read_workbook(source: Source, options: ImportOptions, progress: Progress) ->
         for column, more in zip(columns, zip(*block, strict=True), strict=True):
             column += more
         progress(0.7 * len(columns[0]) / sheet.total_height if sheet.total_height else 0)
+    _fill_merged(sheet, columns)
     cells = []
     for column in columns:
         cells.append(_typed(column))
@@ -87,10 +90,28 @@ def _check_grids(source: Source) -> None:
                 )
 
 
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _fill_merged(sheet: CalamineSheet, columns: list[list[Any]]) -> None:
+    """A cell that is merged down a column holds its value for all its rows."""
+    with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):
+        last_row, last_column = sheet.end or (0, 0)
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+            at, first = left - last_column - 1, top - last_row - 1  # both counted from the end
+            if left == right and -len(columns) <= at < 0 and -len(columns[at]) <= first < 0:
+                for row in range(first, min(bottom - last_row, 0)):
+                    columns[at][row] = columns[at][first]
+
+
 def _first_table(book: CalamineWorkbook, names: tuple[str, ...]) -> CalamineSheet:
     seen = []
     for name in names:
-        seen.append(sheet := book.get_sheet_by_name(name, load_merged_cells=False))
+        seen.append(sheet := _load(book, name))
         if sheet.width > 1 and sheet.height > 3:
             return sheet
     return max(seen, key=lambda sheet: sheet.width * sheet.height)
@@ -101,14 +122,23 @@ def _typed(column: list[Any]) -> pa.Array:
     cells = [None if cell == "" else cell for cell in column]
     kinds = set(map(type, cells)) - {type(None)}
     if kinds <= {int, float}:
-        return pa.array(cells, pa.float64())
+        numbers = pa.array(cells, pa.float64())
+        with suppress(pa.ArrowInvalid):  # whole numbers stay whole in exports
+            return numbers.cast(pa.int64())
+        return numbers
     if kinds == {dt.date, dt.datetime}:
         return pa.array(
             [dt.datetime.combine(c, dt.time()) if type(c) is dt.date else c for c in cells]
         )
-    return pa.array(
-        cells if len(kinds) == 1 else [None if cell is None else _text(cell) for cell in cells]
-    )
+    if len(kinds) == 1:
+        return pa.array(cells)
+    if any(isinstance(cell, str) and "," in cell for cell in cells):
+        # Beside a text such as 2,5, the number 1.125 must not look like a thousand and more.
+        cells = [
+            f"{c}0" if isinstance(c, float) and re.search(r"\.\d{3}$", repr(c)) else c
+            for c in cells
+        ]
+    return pa.array([None if cell is None else _text(cell) for cell in cells])
 
 
 def _text(cell: object) -> str:

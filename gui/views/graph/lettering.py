@@ -152,7 +152,15 @@ class Lettering:
         starts, ends = circles[scene.bridges.ends.T]
         bridges = np.linspace(starts, ends, 24)[3:-3].reshape(-1, 3)
         bridges[:, 2] = 3
-        spots = spots_beside(circles, nodes, solid, sizes, away, bridges)
+        spots = spots_beside(
+            circles,
+            nodes,
+            solid,
+            sizes,
+            away,
+            bridges,
+            len({*self._leading, *scene.bridges.ends.ravel()}),
+        )
         for node, text, size, corners in zip(
             nodes.tolist(), texts, sizes.tolist(), spots, strict=True
         ):

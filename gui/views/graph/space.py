@@ -44,11 +44,18 @@ def gaps(middles: Floats, sizes: Floats, circles: Floats) -> Floats:
 
 
 def spots_beside(
-    circles: Floats, own: Ints, solid: Ints, sizes: Floats, away: Floats, shunned: Floats
+    circles: Floats,
+    own: Ints,
+    solid: Ints,
+    sizes: Floats,
+    away: Floats,
+    shunned: Floats,
+    urgent: int,
 ) -> list[Floats]:
     """For each `own` circle, return the top left corners where its label may stand, best first.
 
-    None covers a `solid` circle. The best keep clear of those and the `shunned`, and lie `away`.
+    Only the first `urgent` labels may cover a `solid` circle. The best places keep clear of those
+    and of the `shunned`, and lie `away`.
     """
     angles = (
         (np.round(np.arctan2(away[:, 1], away[:, 0]) * 4 / np.pi)[:, None] + _TURNS) * np.pi / 4
@@ -68,4 +75,7 @@ def spots_beside(
     ).any(axis=2)
     orders = np.argsort(crowding, axis=1, kind="stable")
     corners = middles - sizes / 2
-    return [corners[at, order[clearance[at, order] > 0]] for at, order in enumerate(orders)]
+    return [
+        corners[at, order[(clearance[at, order] > 0) | (at < urgent)]]
+        for at, order in enumerate(orders)
+    ]
