@@ -188,7 +188,7 @@ class Controller(QObject):
                 table = read_table(source, options, job.progress)
             except TertileError as error:
                 return Unread(f"{name} could not be opened. {error}", source)
-            return table.replayed([*edits, *table.edits]) if edits else table
+            return _primed(table.replayed([*edits, *table.edits]) if edits else table)
 
         self.opening.request(object(), work)
 
@@ -260,7 +260,7 @@ class Controller(QObject):
     def _start_edit(self) -> None:
         if self._edits:
             work, table = self._edits[0][1], self.state.table
-            self.editing.request((id(work), table), lambda job: work(table, job.progress))
+            self.editing.request((id(work), table), lambda job: _primed(work(table, job.progress)))
 
     def _take_edited(self) -> None:
         table, error = self.editing.ready, self.editing.error
@@ -341,6 +341,12 @@ class Controller(QObject):
             self.comparison.request(key, work)
         else:
             self.comparison.outdate(unless=key)
+
+
+def _primed(table: Table) -> Table:
+    """Walk a wide table's columns in the job, not on the window's thread when it first asks."""
+    _ = table.features, table.tokens, table.all_notices, table.by_name, table.target
+    return table
 
 
 def _targeting(name: str | None) -> list[Edit]:

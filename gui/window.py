@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from types import TracebackType
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QMimeData, QSize, QTimer
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -46,6 +46,7 @@ class Window(QMainWindow):
         self.setWindowTitle("Tertile")
         self.setWindowIcon(QIcon(icon_path("icon")))
         self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # it would list the docks
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         self.controller: Controller | None = None
         self.workspace: Workspace | None = None

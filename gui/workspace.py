@@ -65,14 +65,14 @@ class Workspace(QObject):
         ):
             self.tabs.addTab(panel, title)
         self.tabs.setCurrentWidget(self.graph)
-        for widget in (self.tabs, self.columns, self.saved, self.inspector):
-            yield
-            widget.ensurePolished()
+        yield
+        self.tabs.ensurePolished()
+        yield from self._make_docks()
 
     def install(self, menus: dict[str, QMenu], actions: dict[str, QAction]) -> None:
         """Add the docks, the toolbar and the menu entries to the window."""
         controller, self._actions = self._controller, actions
-        self._add_docks()
+        self._show_docks()
         self._add_menus(menus)
         self.toolbar = Toolbar(controller, actions)
         self._window.addToolBar(self.toolbar)
@@ -92,7 +92,7 @@ class Workspace(QObject):
             faults = sum(finding.flag not in LEFT_OUT for finding in findings)
             self.tabs.setTabText(0, f"Data ({faults} to check)" if faults else "Data")
 
-    def _add_docks(self) -> None:
+    def _make_docks(self) -> Iterator[None]:
         window = self._window
         window.setCorner(Qt.Corner.BottomLeftCorner, _AREA.LeftDockWidgetArea)
         for panel, title, area in (
@@ -109,10 +109,14 @@ class Workspace(QObject):
             self.docks[panel] = dock = QDockWidget(title, window)
             dock.setWidget(panel)
             panel.windowTitleChanged.connect(dock.setWindowTitle)
+            dock.hide()
             window.addDockWidget(area, dock)
-        for panel in (self.health, self.steps):
-            self.docks[panel].hide()
-            self._aside.add(panel)
+            yield
+
+    def _show_docks(self) -> None:
+        window, self._aside = self._window, {self.health, self.steps}
+        for panel, dock in self.docks.items():
+            dock.setVisible(panel not in self._aside)
         unit, height = window.fontMetrics().horizontalAdvance("0"), window.height()
         self._resize(
             {self.columns: 31 * unit, self.inspector: 32 * unit}, Qt.Orientation.Horizontal

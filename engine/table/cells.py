@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 
 from engine.arrays import Floats, Ints, Mask
 from engine.notices import Notice, counted, listed
+from engine.parallel import slices
 from engine.table import spelling
 from engine.table.column import Kind
 from engine.table.dates import DATE_NAME, counted_dates, parse_clock, parse_dates
@@ -145,13 +147,20 @@ def _read_texts(
             return Reading(Kind.TIME, clock[rows], (), notices, time_of_day=True)
     if len(texts) > 2 * MAX_LEVELS:
         codes = np.where(among(texts, spelling.BLANK_LABELS), np.nan, np.arange(len(texts)))
-        return Reading(Kind.TEXT, codes[rows], tuple(texts.to_pylist()))
+        return Reading(Kind.TEXT, codes[rows], _in_python(texts))
     levels, codes, merged = levels_of(texts.to_pylist(), na_is_label=options.na_is_label)
     text = f"{name}: labels that differ only in letter case count as one ({listed(merged)})."
     notices = (Notice("letter-case", text, (name,)),) if merged else ()
     kind = Kind.TEXT if len(levels) > MAX_LEVELS else Kind.CATEGORY
     blank_na = bool(np.isnan(codes[among(texts, frozenset(["na"]))]).any())
     return Reading(kind, codes[rows], levels, notices, blank_na=blank_na)
+
+
+def _in_python(texts: pa.Array) -> tuple[str, ...]:
+    """Convert in parts, so that other threads get their turn."""
+    return tuple(
+        chain.from_iterable(texts[some].to_pylist() for some in slices(len(texts), 20_000))
+    )
 
 
 def _few(unread: Ints, read: Ints) -> bool:

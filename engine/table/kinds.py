@@ -20,7 +20,7 @@ from engine.table.spelling import BLANK_NUMBERS
 
 
 def as_kind(columns: Sequence[Column], kind: Kind) -> tuple[list[Column], list[Notice]]:
-    """Convert by way of labels. Numbers and times get theirs from the source, which lost nothing."""
+    """Convert by way of labels. Numbers and times get theirs from the source again."""
     changing = [column for column in columns if column.kind is not kind]
     parsed = [column for column in changing if column.kind in (Kind.NUMBER, Kind.TIME)]
     cells = dict(zip(parsed, original_cells(parsed), strict=True))

@@ -30,7 +30,8 @@ from gui.views.widgets import resized, tip
 
 Index = QModelIndex | QPersistentModelIndex
 
-_MAX_COPIED_CELLS = 200_000
+_MAX_COPIED_CELLS = 50_000
+_MAX_COPIED_FIELDS = 1000
 _SORT_IN_A_JOB_FROM = 100_000
 _ROLE = Qt.ItemDataRole
 # Qt asks for every cell's roles at each repaint, and plain numbers compare far faster than enums.
@@ -197,7 +198,9 @@ class TableView(QTableView):
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
+        # Headers would walk every selected row to paint themselves: 30 s for a million.
+        for side in (header, self.verticalHeader()):
+            side.setSelectionModel(QItemSelectionModel(self._model, self))
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setSortIndicatorClearable(True)
         self.clear_sorting()
@@ -230,10 +233,10 @@ class TableView(QTableView):
     def selected(self) -> list[int]:
         """Return the selected rows."""
         ranges = self._ranges()
-        places = dict.fromkeys(
-            place for part in ranges for place in range(part.top(), part.bottom() + 1)
-        )
-        return self.order[list(places)].tolist()
+        chosen = np.zeros(len(self.order), bool)
+        for part in ranges:
+            chosen[part.top() : part.bottom() + 1] = True
+        return self.order[chosen].tolist()
 
     def selected_fields(self) -> list[int]:
         """Return the positions of the fields in which something is selected."""
@@ -272,7 +275,8 @@ class TableView(QTableView):
 
     def copy(self, *, everything: bool = False) -> None:
         """Copy the selection, or else everything, with its titles, for a spreadsheet."""
-        fields = [self.rows.fields[at] for at in self.selected_fields()] or self.rows.fields
+        places = self.selected_fields() or range(len(self.rows.fields))
+        fields = [self.rows.fields[at] for at in places[:_MAX_COPIED_FIELDS]]
         if not fields:
             return
         wanted = self.order if everything else self.selected() or self.order
@@ -286,10 +290,11 @@ class TableView(QTableView):
             silent,
         )
         QApplication.clipboard().setText(text.getvalue().decode())
-        if len(rows) < len(wanted):
+        if len(rows) < len(wanted) or len(fields) < len(places):
             QToolTip.showText(
                 self.mapToGlobal(self.rect().center()),
-                f"Copied the first {len(rows):,} rows. Export to get them all.",
+                f"Copied the first {len(rows):,} rows of {len(fields):,} columns. "
+                "Export to get them all.",
                 self,
             )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -125,6 +125,8 @@ class Choice(QComboBox):
             self.setMaxVisibleItems(24)
         described(self, name, about)
         self._values: list[object] = []
+        self._texts = QStringListModel(self)
+        self.setModel(self._texts)
         self.offer(options)
         self.activated.connect(lambda index: chosen(self._values[index]))
 
@@ -137,8 +139,8 @@ class Choice(QComboBox):
         """Replace the values and their labels."""
         pairs = list(options)
         self._values = [value for value, _ in pairs]
-        self.clear()
-        self.addItems([text for _, text in pairs])
+        self._texts.setStringList([text for _, text in pairs])
+        self.setCurrentIndex(0)
 
     def select(self, value: object) -> None:
         """Show a value."""

@@ -65,7 +65,7 @@ class Session:
         self.window.open_path(path, target)
         self.view = self.window.workspace.graph.view
         self.view.drawn.connect(self.note_frame)
-        self.until(lambda: self.shows(0))
+        self.until(lambda: self.shows(0) or self.controller.associations.error)
         return time.perf_counter() - started
 
     def move_alpha(self, step):
@@ -84,6 +84,20 @@ class Session:
         seconds = self.until(lambda: self.frames >= goal)
         self.view.drawn.disconnect(turn)
         return 90 / seconds
+
+    def browse(self):
+        """Return the longest stall while the Data tab is shown, paged both ways and sorted."""
+        view = self.window.workspace.data.view
+        self.until(lambda: not self.controller.health.running)
+        self.gaps.clear()
+        self.window.workspace.tabs.setCurrentWidget(self.window.workspace.data)
+        for step in range(30):
+            self.pause(0.02)
+            for bar in (view.verticalScrollBar(), view.horizontalScrollBar()):
+                bar.setValue(bar.maximum() * step // 30)
+        view.sortByColumn(1, Qt.SortOrder.AscendingOrder)
+        self.pause(1)
+        return max(self.gaps)
 
     def choose(self, choice, value):
         choice.select(value)
@@ -121,7 +135,7 @@ def measure(path, target, only=None):
     session.gaps.clear()
     took = {"open": session.open(path, target)}
     if only:
-        return took | {"stall": max(session.gaps), "peak": peak_bytes()}
+        return took | {"stall": max(session.gaps), "peak": peak_bytes(), "browse": session.browse()}
     session.run_jobs()
     took["stall"] = max(session.gaps)
     took["cancel"] = session.interrupt(lambda: (session.controller.cancel(), stop_all(60)))

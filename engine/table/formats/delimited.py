@@ -23,6 +23,8 @@ from engine.table.formats.sheet import Sheet, is_text
 from engine.table.source import ImportOptions, Source
 
 _HEAD_CHARACTERS = 2**22
+_WIDE = 1000
+_SHORT_NUMBER = re.compile(r"-?[0-9]{1,15}([.,][0-9]+)?")
 _NULLS = sorted(
     {"NaN", "NaT"}.union(*({m, m.upper(), m.title()} for m in spelling.BLANK_NUMBERS))
     - {"None", "Nil", "Missing", "Unknown"}
@@ -82,6 +84,7 @@ class _Text:
             rows[0] = []
         self._layout: Layout = find_layout(rows, replace(options, separator=self._separator))
         self._lines_above = ends[self._layout.body]
+        self._first_row = next(iter(rows[self._layout.body :]), [])
         self._notices = self._layout.notices
         self._decimal = options.decimal
         if self._decimal is None:
@@ -208,19 +211,29 @@ class _Text:
 
         if verbatim:
             return read(dict.fromkeys(wanted, pa.string()))
-        if source.size > 4 * self._block:
+        types: dict[str, pa.DataType] = {}
+        if (
+            len(names) > _WIDE
+        ):  # Arrow tries eight types on each column, which costs more than its cells
+            types = {
+                name: pa.float64()
+                for name, cell in zip(names, self._first_row, strict=False)
+                if _SHORT_NUMBER.fullmatch(cell)
+            }
+        elif source.size > 4 * self._block:
             # Left to infer types, Arrow keeps all the text in memory in case it must start over.
             with (
                 source.open() as stream,
                 arrow_csv.open_csv(stream, reading, parsing, converting({})) as first,
             ):
-                start = first.read_next_batch()
-            types = dict(zip(wanted, map(_widened, start.columns), strict=True))
-            try:
-                return read(types)
-            except pa.ArrowInvalid as error:
-                if "conversion error" not in str(error):
-                    raise
+                types = dict(
+                    zip(wanted, map(_widened, first.read_next_batch().columns), strict=True)
+                )
+        try:
+            return read(types)
+        except pa.ArrowInvalid as error:
+            if "conversion error" not in str(error):
+                raise
         return read({})
 
     def _evened(self) -> bytes:
