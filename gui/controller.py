@@ -51,6 +51,7 @@ class Controller(QObject):
 
     state_changed = Signal()
     focus_changed = Signal()
+    first_table = Signal()
     opened = Signal()
     open_failed = Signal(object)
     told = Signal(str)
@@ -220,7 +221,9 @@ class Controller(QObject):
 
     def _announce(self, before: State | None) -> None:
         table = self.state.table
-        if before is None or before.table.source is not table.source:
+        if before is None:
+            self.first_table.emit()  # before any job starts and slows the building of the window
+        elif before.table.source is not table.source:
             for computation in (self.associations, self.picture, self.comparison, self.health):
                 computation.outdate(forget=True)
         if not all(name in table.by_name for name in self.focus):

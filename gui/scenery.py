@@ -51,6 +51,7 @@ def scene_of(picture: Picture, state: State, focus: tuple[str, ...]) -> Scene:
             [matrix.index[a] for a, _, _ in graph.bridges],
             [matrix.index[b] for _, b, _ in graph.bridges],
         ),
+        tethers=lines(picture.tethers.a, picture.tethers.b),
         focus=tuple(nodes[name] for name in focus),
         focus_edges=lines([matrix.index[focus[0]]] * len(partners) if focus else [], partners),
         caption=_caption(picture, len(names)),
@@ -85,6 +86,8 @@ def _caption(picture: Picture, nodes: int) -> str:
         parts.append(f"Top {nodes:,} of {kept:,} columns.")
     if not picture.whole:
         parts.append(f"Strongest {drawn:,} of {len(graph.edges.r):,} links.")
-    elif across := len(graph.edges.r) - drawn - len(graph.bridges):
-        parts.append(f"Other links between planes ({across:,}) show on a click.")
+    elif across := len(graph.edges.r) - drawn - len(graph.bridges) - len(picture.tethers.r):
+        parts.append(f"Not drawn: {counted(across, 'link')} between planes.")
+    if len(picture.tethers.r):
+        parts.append("Dotted: a lone node's best link.")
     return " ".join(parts)

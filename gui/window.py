@@ -193,7 +193,8 @@ class Window(QMainWindow):
         from gui.panels.status import StatusBar
 
         self.controller = controller
-        controller.state_changed.connect(self._show_workspace)
+        controller.first_table.connect(self._show_workspace)
+        controller.state_changed.connect(self._name_table)
         controller.opened.connect(self._greet_table)
         controller.open_failed.connect(self._explain_unread)
         controller.health.changed.connect(self._warn_of_leaks)
@@ -217,15 +218,14 @@ class Window(QMainWindow):
             self._collector.settle()
 
     def _show_workspace(self) -> None:
-        controller = cast("Controller", self.controller)
-        self.setWindowTitle(
-            f"{controller.state.table.source.name.replace('[*]', '[*][*]')} – Tertile"
-        )
-        if self.workspace and self._pages.currentWidget() is self.start:
-            self.workspace.install(self.menus, self.commands)
-            self._pages.removeWidget(self.start)
-            self._pages.addWidget(self.workspace.tabs)
-            controller.state_changed.emit()
+        workspace = cast("Workspace", self.workspace)
+        workspace.install(self.menus, self.commands)
+        self._pages.removeWidget(self.start)
+        self._pages.addWidget(workspace.tabs)
+
+    def _name_table(self) -> None:
+        name = cast("Controller", self.controller).state.table.source.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – Tertile")
 
     def _greet_table(self) -> None:
         controller = cast("Controller", self.controller)

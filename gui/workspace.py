@@ -119,7 +119,7 @@ class Workspace(QObject):
             dock.setVisible(panel not in self._aside)
         unit, height = window.fontMetrics().horizontalAdvance("0"), window.height()
         self._resize(
-            {self.columns: 31 * unit, self.inspector: 32 * unit}, Qt.Orientation.Horizontal
+            {self.columns: 34 * unit, self.inspector: 32 * unit}, Qt.Orientation.Horizontal
         )
         self._resize(
             {self.columns: height * 3 // 4, self.saved: height // 4}, Qt.Orientation.Vertical

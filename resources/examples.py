@@ -47,13 +47,13 @@ def _sensors() -> "pd.DataFrame":
     occupied = (day + noise(0.3) > 0.2) * (hours // 24 % 7 < 5)
     columns = {
         "outside temp": 9 + 4 * weather + 2 * day + noise(0.4),
-        "dew point": 4 + 3 * weather + 1.5 * damp + noise(0.9),
+        "dew point": 4 + 2.6 * weather + 2.5 * damp + noise(0.7),
     }
     for at, room in enumerate(["hall", "kitchen", "office", "lab", "store", "attic", "stairs"]):
-        columns[f"{room} temp"] = 20 + heating + 0.3 * at * weather + noise(0.35)
+        columns[f"{room} temp"] = 20 + heating + 0.16 * at * weather + noise(0.35)
     for at, room in enumerate(["hall", "kitchen", "office", "lab", "store"]):
         columns[f"{room} humidity"] = (
-            45 + 5 * damp - at**2 * (0.26 * heating + 0.2 * weather) + noise(1.8)
+            45 + 5 * damp - (0.3 + at + 1.6 * (room == "store")) * heating + noise(1.8)
         )
     columns |= {
         "CO2": 450 + 380 * occupied + noise(70),

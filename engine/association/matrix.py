@@ -57,7 +57,7 @@ class AssociationMatrix:
             return f"Undefined: one side is constant, or too few shared rows (n = {self.n[a, b]:,})"
         label = self.measure.label_for(self.kinds[a], self.kinds[b])
         sign = "" if Kind.CATEGORY in (self.kinds[a], self.kinds[b]) else "+"
-        return f"{label} {self.values[a, b]:{sign}.3f}, n = {self.n[a, b]:,}"
+        return f"{label} {self.values[a, b]:{sign}.3f}, n\xa0=\xa0{self.n[a, b]:,}"
 
 
 def association_matrix(

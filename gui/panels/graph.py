@@ -232,7 +232,11 @@ class GraphPanel(Panel):
                 f"T{hit.plane + 1} is one of three equal stretches of eta.\n"
                 "Click to put all its columns into the working subset, or take them out."
             )
-        hint = ["Click to focus, double-click to tick or untick."] if len(hit.nodes) == 1 else []
+        hint = (
+            ["Click to see all its links; double-click to tick or untick."]
+            if len(hit.nodes) == 1
+            else []
+        )
         return "\n".join([*explain(self._controller, tuple(self._names(hit))), *hint])
 
     def _toggle(self, hit: Hit) -> None:

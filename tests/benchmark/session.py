@@ -110,7 +110,7 @@ class Session:
             self.choose(workspace.toolbar.measure, method)
             self.until(lambda: self.controller.picture.ready)
         workspace.tabs.setCurrentWidget(workspace.evaluation)
-        self.until(self.idle)
+        self.until(lambda: self.idle() and self.window.warming.current)
 
     def interrupt(self, stop):
         """Start an evaluation that no cache holds, and time how long it takes to stop."""

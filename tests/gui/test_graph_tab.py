@@ -32,6 +32,10 @@ def test_appliances_is_drawn_by_opengl_with_every_name(analyst, data):
     assert {"−0.75", "+0.72", "T_out (target)"} <= {text.text for text in frame.texts}
     assert count(colour_at(analyst, analyst.node("T_out")), LIGHT.target) == 1
     assert count(colour_at(analyst, analyst.node("T9")), LIGHT.node) == 1
+    assert [analyst.view.scene.names[n] for n in analyst.view.scene.tethers.ends[0]] == [
+        "T_out",
+        "Tdewpoint",
+    ]
     assert count(picture, LIGHT.scale[-1], 45) > 2000
     assert count(picture, "#4d85bf", 20) > 100  # the negative bridge
     assert [len(panel.view.cells.names) for panel in analyst.workspace.heatmaps] == [4, 8, 10]

@@ -63,9 +63,12 @@ class Projection:
         self._camera = camera
         width, height = max(width, 40), max(height, 40)
         self._stretch = float(np.clip(2.45 * width / height - 0.3, 1.2, 4.2))
-        home = Camera().seen(*self._rim(), _PLANES)[..., :2].reshape(-1, 2)
-        low, high = home.min(axis=0), home.max(axis=0)
-        fit = float(min((width, height) / (high - low)))
+        # However it is turned, the stack stays in view, and never grows past its size at home.
+        home, turned = (
+            view.seen(*self._rim(), _PLANES)[..., :2].reshape(-1, 2) for view in (Camera(), camera)
+        )
+        low, high = turned.min(axis=0), turned.max(axis=0)
+        fit = float(min((width, height) / np.maximum(high - low, np.ptp(home, axis=0))))
         self.middle = np.array([left + width / 2, top + height / 2])
         self._offset = (low + high) / 2
         self.scale = fit * camera.zoom

@@ -44,7 +44,11 @@ def compose(
     if scene.target is not None:
         frame.radii[scene.target] = max(frame.radii[scene.target], 4.5)
     frame.lines = np.concatenate(
-        [scene.bridges.ends, scene.focus_edges.ends if scene.focus else scene.edges.ends]
+        [
+            scene.bridges.ends,
+            scene.tethers.ends,
+            scene.focus_edges.ends if scene.focus else scene.edges.ends,
+        ]
     )
     pen = float(np.clip(largest / 9, 0.55, 1.5))
     lit = np.full(len(seen), not scene.focus)
@@ -62,6 +66,7 @@ def compose(
             ),
             Strokes(_lines(scene.edges, frame.centres, pen, strength, theme).rows[own][::-1]),
         ]
+    frame.shapes += [] if scene.focus else _dotted(scene.tethers, frame.centres, theme)
     frame.shapes += _bridges(scene, frame.centres, max(pen, 0.9), theme)
     frame.shapes.append(_lines(scene.focus_edges, frame.centres, max(pen, 0.8), 1, theme))
     if len(hover) == 2:
@@ -81,6 +86,14 @@ def _lines(lines: Lines, centres: Floats, pen: float, opacity: float, theme: The
         pen * (0.45 + 1.25 * lines.weight),
         colours,
     )
+
+
+def _dotted(lines: Lines, centres: Floats, theme: Theme) -> list[Strokes]:
+    strokes = []
+    for (start, end), colour in zip(centres[lines.ends], diverging(lines.r, theme), strict=True):
+        dots = np.linspace(start, end, min(2 + int(np.linalg.norm(end - start) / 6), 400))
+        strokes.append(Strokes.of(dots, dots, 1.1, colour))
+    return strokes
 
 
 def _bridges(scene: Scene, centres: Floats, pen: float, theme: Theme) -> list[Strokes]:

@@ -71,7 +71,7 @@ class Lettering:
         self._panel(footer)
         self._legend(top + 4)
         unnamed = int(on_screen.sum()) - len(frame.labels)
-        caption = scene.caption + f" {unnamed:,} names hidden until you zoom." * (unnamed > 0)
+        caption = scene.caption + f" {unnamed:,} names do not fit." * (unnamed > 0)
         caption = QFontMetricsF(self._small).elidedText(
             caption, Qt.TextElideMode.ElideRight, width - 2 * _MARGIN
         )

@@ -36,6 +36,7 @@ class Scene:
     planes: tuple[Plane, ...]
     edges: Lines
     bridges: Lines
+    tethers: Lines
     focus: tuple[int, ...]
     focus_edges: Lines
     caption: str
