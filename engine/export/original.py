@@ -39,7 +39,14 @@ class Original:
         swap = str.maketrans(".,", ",.")
         texts = spelled(self.cells.combine_chunks()).to_pylist()
         return pa.chunked_array(
-            [[t.translate(swap) if t and spelling.decimals_of(t.strip()) else t for t in texts]],
+            [
+                [
+                    t.translate(swap)
+                    if t and self.decimal in spelling.decimals_of(t.strip())
+                    else t
+                    for t in texts
+                ]
+            ],
             pa.string(),
         )
 

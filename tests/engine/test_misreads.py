@@ -186,6 +186,12 @@ def test_workbook_numbers_ids_durations_and_merged_cells(tmp_path):
         ["1.125", "2.5", "3.5", "4.5"],
     )
     assert exported(table, tmp_path / "out.csv")[1] == "A,123456789012,1.1250,30:00:00"
+    assert exported(table, tmp_path / "out.csv")[2] == "A,12345678901,2.5,0:00:05"
+
+
+def test_numbers_typed_as_text_in_a_workbook_share_their_decimal_mark(tmp_path):
+    table = workbook(tmp_path / "t.xlsx", [["a", "b"], ["1.234", "2,5"], ["2.500", "3,25"]])
+    assert cells(table)["a"] == ["1234", "2500"]
 
 
 def test_parquet_periods_bytes_large_and_single_precision_numbers(tmp_path):

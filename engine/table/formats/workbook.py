@@ -22,7 +22,7 @@ from python_calamine import (
 from engine.errors import TertileError
 from engine.progress import Progress
 from engine.table import limits
-from engine.table.formats.layout import HEAD_ROWS, find_layout
+from engine.table.formats.layout import HEAD_ROWS, find_layout, guess_decimal
 from engine.table.formats.sheet import Sheet
 from engine.table.source import ImportOptions, Source, pick_sheet
 
@@ -65,14 +65,17 @@ def read_workbook(source: Source, options: ImportOptions, progress: Progress) ->
             column += more
         progress(0.7 * len(columns[0]) / sheet.total_height if sheet.total_height else 0)
     _fill_merged(sheet, columns)
+    decimal, said = options.decimal, layout.notices
+    if decimal is None:  # for numbers that were typed as text
+        texts = (cell for column in columns for cell in column[:HEAD_ROWS] if isinstance(cell, str))
+        decimal, doubt = guess_decimal(texts, "")
+        said += doubt
     cells = []
     for column in columns:
-        cells.append(_typed(column))
+        cells.append(_typed(column, commas=decimal == ","))
         progress(0.7 + 0.3 * len(cells) / len(columns))
-    resolved = replace(layout.options, sheet=sheet.name, decimal=options.decimal or ".")
-    return Sheet(
-        layout.names or [""] * len(cells), cells, resolved, layout.notices, choices=choices
-    )
+    resolved = replace(layout.options, sheet=sheet.name, decimal=decimal or ".")
+    return Sheet(layout.names or [""] * len(cells), cells, resolved, said, choices=choices)
 
 
 def _check_grids(source: Source) -> None:
@@ -117,7 +120,7 @@ def _first_table(book: CalamineWorkbook, names: tuple[str, ...]) -> CalamineShee
     return max(seen, key=lambda sheet: sheet.width * sheet.height)
 
 
-def _typed(column: list[Any]) -> pa.Array:
+def _typed(column: list[Any], *, commas: bool) -> pa.Array:
     """A column of one type keeps it. A mixed one becomes text, to be read as a CSV file's is."""
     cells = [None if cell == "" else cell for cell in column]
     kinds = set(map(type, cells)) - {type(None)}
@@ -132,7 +135,7 @@ def _typed(column: list[Any]) -> pa.Array:
         )
     if len(kinds) == 1:
         return pa.array(cells)
-    if any(isinstance(cell, str) and "," in cell for cell in cells):
+    if commas or any(isinstance(cell, str) and "," in cell for cell in cells):
         # Beside a text such as 2,5, the number 1.125 must not look like a thousand and more.
         cells = [
             f"{c}0" if isinstance(c, float) and re.search(r"\.\d{3}$", repr(c)) else c
