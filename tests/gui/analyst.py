@@ -48,7 +48,6 @@ class Analyst:
         self.window.resize(1366, 768)
         with qtbot.waitExposed(self.window):
             self.window.show()
-        self.window.activateWindow()
         qtbot.waitUntil(lambda: self.window.controller is not None, timeout=60_000)
         self.controller, self.workspace = self.window.controller, self.window.workspace
         self.graph, self.view = self.workspace.graph, self.workspace.graph.view
@@ -113,6 +112,11 @@ class Analyst:
         self.settle()
 
     def keys(self, sequence):
+        def active():  # with no window manager, nobody else hands the keyboard back
+            self.window.activateWindow()
+            return self.window.isActiveWindow()
+
+        self.qtbot.waitUntil(active)
         QTest.keySequence(self.window.windowHandle(), sequence)
         self.settle()
 

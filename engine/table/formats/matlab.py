@@ -38,7 +38,9 @@ def read_matlab(source: Source, options: ImportOptions, progress: Progress) -> S
         limits.check_size(*shapes[matrix])
         labels = next((name for name in _LABEL_NAMES if name in shapes), None)
         stream.seek(0)
-        content = scipy.io.loadmat(stream, variable_names=[matrix, labels or matrix])
+        content = scipy.io.loadmat(
+            stream, variable_names=[matrix, labels or matrix], spmatrix=False
+        )
     x = _dense(content[matrix])
     if x.dtype.kind not in "biuf":
         raise TertileError(f"{matrix} must hold real numbers. Save it as a numeric matrix.")
