@@ -159,7 +159,8 @@ class Controller(QObject):
 
     def set_focus(self, *names: str) -> None:
         """Light up a column or a pair everywhere, or with no names nothing."""
-        if names != self.focus:
+        # A dimmed view may still offer a column that the table no longer has.
+        if names != self.focus and all(name in self.state.table.by_name for name in names):
             self.focus = names
             self.focus_changed.emit()
 

@@ -107,20 +107,26 @@ class Window(QMainWindow):
         self.open_pasted(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        state = self.controller and self.controller.history.state
-        if state and state.saved:
+        if loss := self._lost_by_closing():
             from gui.dialogs.files import confirm
 
-            if not confirm(
-                self,
-                "Saved subsets last only while this window is open. "
-                "Export any that you want to keep.",
-                "Close anyway",
-            ):
+            if not confirm(self, loss, "Close anyway"):
                 event.ignore()
                 return
         for computation in self.findChildren(Computation):
             computation.cancel()
+
+    def _lost_by_closing(self) -> str | None:
+        if self.controller is None or self.controller.history.state is None:
+            return None
+        if self.controller.exporting.running:
+            return "An export is still running. If you close now, its file is not written."
+        if self.controller.state.saved:
+            return (
+                "Saved subsets last only while this window is open. "
+                "Export those that you want to keep."
+            )
+        return None
 
     def _add_menus(self) -> None:
         titles = ("&File", "&Edit", "&View", "&Analyse", "&Help")

@@ -110,7 +110,7 @@ def solve(
             add(points[working[moved]], change[moved], between(progress, done, done))
     free = (coefficients != 0) & (np.abs(coefficients) < bound)
     intercept = rise[free].mean() if free.any() else (rise.max() + fall.min()) / 2
-    return Solution(coefficients, level + float(intercept), steps, gap < tol)
+    return Solution(coefficients, level + float(intercept), steps, bool(gap < tol))
 
 
 def _next_working_set(rise: Floats, fall: Floats, last: Ints) -> Ints:

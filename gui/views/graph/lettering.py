@@ -100,7 +100,7 @@ class Lettering:
         plane: Plane = self._scene.planes[number]
         height = (1.35 + len(plane.details)) * self._line
         x = max(_MARGIN, outline[:, 0].min() - self._title_width - _MARGIN)
-        y = outline[:, 1].mean() - height / 2
+        y = float(outline[:, 1].mean()) - height / 2
         shifts = sorted(range(-240, 241, 8), key=abs)
         box = self._space.claim(QRectF(x, y + shift, self._title_width, height) for shift in shifts)
         if box is None:
