@@ -25,7 +25,7 @@ class Session:
         self.heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
         self.heart.timeout.connect(self.note_gap)
         self.heart.start()
-        self.until(lambda: self.window.controller)
+        self.loading = self.until(lambda: self.window.controller)
         self.controller, self.drawn, self.frames = self.window.controller, None, 0
 
     def note_gap(self):
@@ -133,7 +133,7 @@ def peak_bytes():
 def measure(path, target, only=None):
     session = Session()
     session.gaps.clear()
-    took = {"open": session.open(path, target)}
+    took = {"load": session.loading, "open": session.open(path, target)}
     if only:
         return took | {"stall": max(session.gaps), "peak": peak_bytes(), "browse": session.browse()}
     session.run_jobs()

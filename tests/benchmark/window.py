@@ -16,6 +16,7 @@ from tests.benchmark.measuring import (
     ROOT,
     against,
     in_fresh_process,
+    spelled,
     timed,
     under,
     verdict,
@@ -65,6 +66,7 @@ def rows():
             first_launch = {**env, "NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
             took = in_fresh_process("session", *arguments, env=first_launch)
             if name in tables:
+                yield "Loading behind the start screen", spelled(took["load"]), "", "", "", ""
                 yield under(f"Open to the drawn graph, first launch, {name}", took["open"], 1)
             yield under(f"Moving alpha, median, {name}", took["alpha"], 0.05)
             yield under(f"Longest stall during jobs, {name}", took["stall"], 0.1)

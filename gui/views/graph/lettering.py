@@ -5,6 +5,7 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from engine.arrays import Floats, Ints, Mask
+from engine.notices import counted
 from gui.theme import Theme
 from gui.views.colours import diverging, rgba
 from gui.views.graph.frame import Fill, Frame, Strokes, Text
@@ -71,7 +72,7 @@ class Lettering:
         self._panel(footer)
         self._legend(top + 4)
         unnamed = int(on_screen.sum()) - len(frame.labels)
-        caption = scene.caption + f" {unnamed:,} names do not fit." * (unnamed > 0)
+        caption = scene.caption + f" No room for {counted(unnamed, 'name')}." * (unnamed > 0)
         caption = QFontMetricsF(self._small).elidedText(
             caption, Qt.TextElideMode.ElideRight, width - 2 * _MARGIN
         )
@@ -99,7 +100,7 @@ class Lettering:
     def _plane_title(self, number: int, outline: Floats) -> None:
         plane: Plane = self._scene.planes[number]
         height = (1.35 + len(plane.details)) * self._line
-        x = max(_MARGIN, outline[:, 0].min() - self._title_width - _MARGIN)
+        x = max(_MARGIN, float(outline[:, 0].min()) - self._title_width - _MARGIN)
         y = float(outline[:, 1].mean()) - height / 2
         shifts = sorted(range(-240, 241, 8), key=abs)
         box = self._space.claim(QRectF(x, y + shift, self._title_width, height) for shift in shifts)
