@@ -64,6 +64,11 @@ class Field:
     width: int | None = None
     brief: Callable[[int], str] | None = None
 
+    @property
+    def alignment(self) -> Qt.AlignmentFlag:
+        """Numbers stand at the right."""
+        return _RIGHT if self.number else _LEFT
+
     @classmethod
     def of_numbers(
         cls,
@@ -118,7 +123,7 @@ class _Model(QAbstractTableModel):
             field = rows.fields[index.column()]
             return (field.brief or field.text)(self.order[index.row()])
         if role == _ALIGN:
-            return _RIGHT if rows.fields[index.column()].number else _LEFT
+            return rows.fields[index.column()].alignment
         if role == _INK and rows.muted and rows.muted(self.order[index.row()]):
             return QColor(theme.current().muted)
         if role == _FONT and rows.bold and rows.bold(self.order[index.row()]):
@@ -162,13 +167,7 @@ class _Model(QAbstractTableModel):
             return None
         field = self.rows.fields[section]
         return (
-            field.title
-            if role == _TEXT
-            else tip(field.about)
-            if role == _TIP
-            else _RIGHT
-            if field.number
-            else _LEFT
+            field.title if role == _TEXT else tip(field.about) if role == _TIP else field.alignment
         )
 
 
