@@ -6,29 +6,35 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.association.pearson import pearson
-from engine.association.ranks import each_pair, rank
+from engine.association.ranks import CELLS_PER_SORT, each_pair, rank
 from engine.compiled import kernel
-from engine.progress import Progress, between
+from engine.parallel import in_parallel, slices
+from engine.progress import Progress, between, silent
 
 
 def spearman(values: Floats, progress: Progress) -> Floats:
     """Correlate the ranks of each pair of rows of `values`, taken after dropping their blanks."""
     width, length = values.shape
-    ranking = rank(values, between(progress, 0, 0.4))
-    rest = between(progress, 0.4, 1)
-    if (ranking.starts[np.arange(width), ranking.groups] < length).any():
-        return each_pair(partial(_fill_pairs, *ranking), width, length // 4 + 20, rest)
-    return pearson(_doubled_ranks(ranking.group, ranking.starts), rest)
+    ranking, pairing = between(progress, 0, 0.4), between(progress, 0.4, 1)
+    if np.isnan(values).any():
+        fill = partial(_fill_pairs, *rank(values, ranking))
+        return each_pair(fill, width, length // 4 + 20, pairing)
+    ranks = np.empty(values.shape)
+
+    def work(some: slice) -> None:  # a few columns at a time, while they are in the cache
+        ranked = rank(values[some], silent)
+        _doubled_ranks(ranked.group, ranked.starts, ranks[some])
+
+    in_parallel(work, slices(width, CELLS_PER_SORT // length), ranking)
+    return pearson(ranks, pairing)
 
 
 @kernel
-def _doubled_ranks(group: Ints, starts: Ints) -> Floats:
-    ranks = np.empty(group.shape)
+def _doubled_ranks(group: Ints, starts: Ints, ranks: Floats) -> None:
     for column in range(len(group)):
         for row in range(group.shape[1]):
             own = group[column, row]
             ranks[column, row] = starts[column, own] + starts[column, own + 1]
-    return ranks
 
 
 @kernel

@@ -81,6 +81,15 @@ def test_offset_and_scale_change_nothing(blanks, offset, scale):
     )
 
 
+@pytest.mark.parametrize("method", ["spearman", "kendall"])
+def test_ranks_tell_apart_values_that_differ_in_their_last_bits(method):
+    frame = factor_table(300, 3, blanks=0.1, decimals=0)
+    for moved in (frame + 2.0**52, frame - 2.0**51, frame * 5e-324):
+        np.testing.assert_allclose(
+            association_matrix(moved, method).values, frame.corr(method), atol=1e-12
+        )
+
+
 def test_shared_rows_far_from_the_rest_stay_accurate():
     x = np.array([0.0] * 50 + [1e12 + 1, 1e12 + 2, 1e12 + 4])
     assert pair(x, [_] * 50 + [1, 2, 4])[0] == pytest.approx(1, abs=1e-12)
