@@ -27,9 +27,7 @@ def rows():
         )
         yield against(f"Reading a CSV, {size}", ours, "pyarrow", theirs, within=1.5)
         for kind in ("CSV", "Parquet"):
-            took = in_fresh_process(
-                "session", folder / f"tall.{kind.lower()}", "x0", "open", env=env
-            )
+            took = in_fresh_process("tour", folder / f"tall.{kind.lower()}", "x0", "open", env=env)
             yield under(f"Open to the drawn graph, {kind}, {size}", took["open"], 15)
             yield under("Longest stall meanwhile", took["stall"], 0.1)
             share, peak = took["peak"] / (8 * ROWS * COLUMNS), f"{took['peak'] / 1e9:.1f} GB"
@@ -43,7 +41,7 @@ def rows():
             )
         yield under(f"Longest stall in the Data tab, {size}", took["browse"], 0.1)
         pyarrow.csv.write_csv(pa.table(factor_table(200, 50_000, decimals=4)), folder / "wide.csv")
-        took = in_fresh_process("session", folder / "wide.csv", "x0", "open", env=env)
+        took = in_fresh_process("tour", folder / "wide.csv", "x0", "open", env=env)
         yield under("Longest stall in the Data tab, 200 x 50,000", took["browse"], 0.1)
 
 

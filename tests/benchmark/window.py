@@ -64,7 +64,7 @@ def rows():
         for name, arguments in {**tables, "100 x 20,000": (folder / "wide.csv", "x0")}.items():
             # An empty cache, as on a first launch: the compiler runs during these measurements.
             first_launch = {**env, "NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
-            took = in_fresh_process("session", *arguments, env=first_launch)
+            took = in_fresh_process("tour", *arguments, env=first_launch)
             if name in tables:
                 yield "Loading behind the start screen", spelled(took["load"]), "", "", "", ""
                 yield under(f"Open to the drawn graph, first launch, {name}", took["open"], 1)

@@ -16,7 +16,7 @@ from gui.jobs import Computation, stop_all
 from gui.window import Window
 
 
-class Session:
+class Tour:
     def __init__(self):
         self.window = Window()
         self.window.resize(1366, 768)
@@ -131,19 +131,19 @@ def peak_bytes():
 
 
 def measure(path, target, only=None):
-    session = Session()
-    session.gaps.clear()
-    took = {"load": session.loading, "open": session.open(path, target)}
+    tour = Tour()
+    tour.gaps.clear()
+    took = {"load": tour.loading, "open": tour.open(path, target)}
     if only:
-        return took | {"stall": max(session.gaps), "peak": peak_bytes(), "browse": session.browse()}
-    session.run_jobs()
-    took["stall"] = max(session.gaps)
-    took["cancel"] = session.interrupt(lambda: (session.controller.cancel(), stop_all(60)))
-    session.window.workspace.tabs.setCurrentWidget(session.window.workspace.graph)
-    took["alpha"] = statistics.median(session.move_alpha(step) for step in [*range(10, 0, -1), 0])
-    took["fps"] = session.rotate()
-    session.window.workspace.tabs.setCurrentWidget(session.window.workspace.evaluation)
-    took["close"] = session.interrupt(lambda: (session.window.close(), stop_all(GRACE_SECONDS)))
+        return took | {"stall": max(tour.gaps), "peak": peak_bytes(), "browse": tour.browse()}
+    tour.run_jobs()
+    took["stall"] = max(tour.gaps)
+    took["cancel"] = tour.interrupt(lambda: (tour.controller.cancel(), stop_all(60)))
+    tour.window.workspace.tabs.setCurrentWidget(tour.window.workspace.graph)
+    took["alpha"] = statistics.median(tour.move_alpha(step) for step in [*range(10, 0, -1), 0])
+    took["fps"] = tour.rotate()
+    tour.window.workspace.tabs.setCurrentWidget(tour.window.workspace.evaluation)
+    took["close"] = tour.interrupt(lambda: (tour.window.close(), stop_all(GRACE_SECONDS)))
     return took
 
 
