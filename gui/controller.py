@@ -19,8 +19,8 @@ from engine.notices import Notice, counted
 from engine.progress import Progress, between
 from engine.subset import Subset
 from engine.table.column import Role
-from engine.table.edits import SetMissing, SetRole
-from engine.table.reading import GUESS, read_table
+from engine.table.edits import SetRole
+from engine.table.reading import GUESS, is_automatic, read_table
 from engine.table.source import ImportOptions, Source
 from engine.table.table import Edit, Table
 from engine.table.variables import Variables
@@ -241,16 +241,11 @@ class Controller(QObject):
             self._drop_edits()
             self.set_focus()
             before, step = self.history.state, f"Open {outcome.source.name}"
-            if outcome.base and outcome.edits and isinstance(last := outcome.edits[-1], SetMissing):
+            own = [edit for edit in outcome.edits if not is_automatic(edit)]
+            if len(own) < len(outcome.edits):
                 # Tertile's own doing is a step of its own, so that Undo takes just that back.
-                self.history.push(
-                    step,
-                    State(
-                        outcome.replayed(e for e in outcome.edits if not isinstance(e, SetMissing))
-                    ),
-                    amend=False,
-                )
-                step = last.label
+                self.history.push(step, State(outcome.replayed(own)), amend=False)
+                step = outcome.edits[-1].label
             self.history.push(step, State(outcome), amend=False)
             self._announce(before)
             self.opened.emit()
@@ -288,7 +283,7 @@ class Controller(QObject):
         table, plan = self.state.table, self.state.plan
 
         def work(job: Job) -> list[Finding]:
-            classes = table.target is not None and plan.predicts_classes(table.target)
+            classes = plan.predicts_classes(table.target)
             return check_health(table, classes=classes, progress=job.progress)
 
         self.health.request((table, plan.task), work)

@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(table: Table, options: Namespace, progress: Progress) -> Report:
     """List the columns, and what the health check finds."""
-    classes = table.target is not None and Plan().predicts_classes(table.target)
+    classes = Plan().predicts_classes(table.target)
     findings = check_health(table, classes=classes, progress=progress)
     flags = {column.name: dict.fromkeys(column.flags) for column in table.columns}
     marks = [(finding.flag, finding.columns) for finding in findings]

@@ -34,8 +34,10 @@ class Plan:
     task: Task = Task.AUTO
     seed: int = 0
 
-    def predicts_classes(self, target: Column) -> bool:
+    def predicts_classes(self, target: Column | None) -> bool:
         """Labels are classes, and so are a few whole numbers that repeat."""
+        if target is None:
+            return False
         if self.task is not Task.AUTO:
             return self.task is Task.CLASSIFICATION
         if target.kind is not Kind.NUMBER:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from engine.arrays import Ints
 from engine.table import spelling
-from engine.table.formats.sheet import Sheet, cell_text, is_text
+from engine.table.formats.sheet import Sheet, cell_text, is_numeric, is_text
 
 _TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|average|avg|mean|median):?")
 # Max may be a person, so these count only in the company of a total.
@@ -61,8 +61,7 @@ def _ends_in_sums(columns: list[pa.Array], rows: Ints) -> bool:
         return False
     summed = 0
     for cells in columns:
-        numeric = pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type)
-        if numeric and (last := cells[rows[-1]].as_py()):
+        if is_numeric(cells) and (last := cells[rows[-1]].as_py()):
             above = cells[: rows[-1]]
             if (
                 not np.isclose(pc.sum(above).as_py() or 0, last, rtol=1e-6)

@@ -20,6 +20,7 @@ from engine.table.formats.catalogue import TEXT
 from engine.table.formats.choosing import format_of, read_sheet
 from engine.table.formats.dialect import guess_encoding
 from engine.table.formats.packing import is_packed
+from engine.table.formats.sheet import chunked
 from engine.table.names import distinct_names
 from engine.table.roles import screened, with_time_column
 from engine.table.rows import data_rows
@@ -53,8 +54,7 @@ def read_table(
     )
 
     def read(position: int) -> Reading:
-        cells = sheet.cells[position]
-        cells = cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
+        cells = chunked(sheet.cells[position])
         sheet.cells[position] = None  # frees Arrow's copy as ours is made
         return read_cells(
             names[position],
@@ -124,9 +124,9 @@ def read_start(
     with source.open() as stream:
         start = stream.read(_PREVIEW_BYTES)
     end = start.rfind(b"\n") + 1
-    start = start[
-        : end + (start[end : end + 1] == b"\0" and end % 2)
-    ]  # UTF-16 ends a line with two bytes
+    if start[end : end + 1] == b"\0":  # UTF-16 ends a line with two bytes
+        end += end % 2
+    start = start[:end]
     return read_table(
         Source(source.name, start), replace(options, encoding=encoding), progress
     ), False
@@ -135,12 +135,13 @@ def read_start(
 def read_again(table: Table, options: ImportOptions, progress: Progress = silent) -> Table:
     """Read a table's source with other options, and make the analyst's edits again."""
     fresh = read_table(table.source, options, progress)
-    own = [edit for edit in table.edits if not _is_automatic(edit)]
+    own = [edit for edit in table.edits if not is_automatic(edit)]
     refused = len(own) == len(table.edits) and bool(glaring_codes((table.base or table).analysed))
     return fresh.replayed([*(() if refused else fresh.edits), *own])
 
 
-def _is_automatic(edit: Edit) -> bool:
+def is_automatic(edit: Edit) -> bool:
+    """Tell an edit that reading made from one that the analyst made."""
     return isinstance(edit, SetMissing) and edit.automatic
 
 

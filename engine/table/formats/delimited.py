@@ -80,7 +80,7 @@ class _Text:
         for row in dialect.records(unread, self._separator, quotes=self._quotes):
             rows.append(row)
             ends.append(len(lines) - unread.__length_hint__())  # type: ignore[attr-defined]
-        if re.match('"?sep=."?[\r\n]', self._head, re.IGNORECASE):
+        if dialect.SEPARATOR_LINE.match(self._head):
             rows[0] = []
         self._layout: Layout = find_layout(rows, replace(options, separator=self._separator))
         self._lines_above = ends[self._layout.body]

@@ -22,6 +22,7 @@ _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS = [*_UNICODE, "cp1252", "cp1250", "cp1251", "cp932", "gb18030"]
 # A few accents in a sea of digits tell the code pages apart by less than this.
 _HEAD_START = {"Windows-1252": 0.03}
+SEPARATOR_LINE = re.compile('"?sep=(.)"?[\r\n]', re.IGNORECASE)
 _BLOCK = 2**16
 
 csv.field_size_limit(2**24)
@@ -57,7 +58,7 @@ def records(lines: Iterable[str], separator: str, *, quotes: bool = True) -> Ite
 
 def guess_separator(head: str) -> str:
     """Return the separator that splits most lines into equally many cells."""
-    if declared := re.match('"?sep=(.)"?[\r\n]', head, re.IGNORECASE):
+    if declared := SEPARATOR_LINE.match(head):
         return declared[1]
     if (
         re.fullmatch(

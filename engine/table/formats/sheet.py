@@ -36,6 +36,16 @@ def is_text(cells: pa.Array | pa.ChunkedArray) -> bool:
     return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
 
 
+def is_numeric(cells: pa.Array | pa.ChunkedArray) -> bool:
+    """Tell whether the cells are floats or whole numbers."""
+    return bool(pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type))
+
+
+def chunked(cells: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
+    """Return the cells in the one form that readers of a sheet need to handle."""
+    return cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
+
+
 def cell_text(cells: pa.Array | pa.ChunkedArray, row: int) -> str:
     """Return one cell as trimmed text."""
     value = cells[row].as_py()

@@ -9,7 +9,7 @@ import pyreadstat
 
 from engine.progress import Progress
 from engine.table import limits
-from engine.table.formats.sheet import Sheet, category
+from engine.table.formats.sheet import Sheet, category, is_numeric
 from engine.table.source import ImportOptions, Source
 
 
@@ -39,7 +39,7 @@ def _read(
 
 def _declared(cells: pa.Array, labels: dict[Any, str], measure: str | None) -> pa.Array:
     """A column is a category if its measure says so, or if all its values have labels."""
-    numeric = pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type)
+    numeric = is_numeric(cells)
     if not (labels or (numeric and measure in ("nominal", "ordinal"))):
         return cells
     levels = sorted(set(cells.drop_null().unique().to_pylist()) - {""})

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from engine.errors import TertileError
 from engine.table import limits
-from engine.table.formats.sheet import Sheet
+from engine.table.formats.sheet import Sheet, chunked, is_numeric
 
 
 def transposed(sheet: Sheet) -> Sheet:
@@ -17,15 +17,9 @@ def transposed(sheet: Sheet) -> Sheet:
     first, *others = sheet.cells
     length, width = len(first), len(others)
     limits.check_size(width, length)
-    numeric = all(
-        pa.types.is_floating(c.type) or pa.types.is_integer(c.type) or pa.types.is_null(c.type)
-        for c in others
-    )
+    numeric = all(is_numeric(c) or pa.types.is_null(c.type) for c in others)
     kind = pa.float64() if numeric else pa.large_string()
-    parts = [
-        pa.chunked_array(cells).cast(kind, safe=False)
-        for cells in (c if isinstance(c, pa.ChunkedArray) else [c] for c in others)
-    ]
+    parts = [chunked(cells).cast(kind, safe=False) for cells in others]
     flat = pa.concat_arrays(
         [chunk for part in parts for chunk in part.chunks] or [pa.array([], kind)]
     )
