@@ -211,7 +211,9 @@ class EvaluationPanel(Panel):
             spreads, f"{METRICS[metric].label} ({way} is better)", self._chosen
         )
         self._spreads_title.say(
-            "◆ mean, ○ each fold, band ± one sd" if comparison.folds > 1 else "on the one split"
+            "◆ mean, ○ fold, band ± sd, dashed: all columns"
+            if comparison.folds > 1
+            else "one split; dashed: all columns"
         )
         QTimer.singleShot(_SECOND_PLOT_MS, self, self._plot_predictions)
 
